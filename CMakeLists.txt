@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(postern VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Lattice trapdoors and Gaussian preimage sampling")
+
+option(POSTERN_OPENMP "Use OpenMP where the compiler has it" ON)
+option(POSTERN_WERROR "Treat warnings in src/ as errors" OFF)
+option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)
+option(POSTERN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+include(cmake/modules.cmake)
+add_subdirectory(src)
+
+if(POSTERN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

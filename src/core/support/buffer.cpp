@@ -1,0 +1,61 @@
+#include "postern/support/buffer.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "postern/support/error.hpp"
+
+namespace postern::detail {
+namespace {
+
+constexpr std::size_t kVectorBytes = 64;
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+constexpr double kMebibyte = 1 << 20;
+
+double available_bytes() {
+  double bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  return bytes;
+}
+
+}  // namespace
+
+void wipe(void* data, std::size_t bytes) noexcept {
+  std::memset(data, 0, bytes);
+  asm volatile("" : : "r"(data) : "memory");  // To the compiler, the zeros are now read.
+}
+
+void require_memory(double bytes, std::string_view purpose) {
+  if (bytes < 64 * kMebibyte) return;  // Spares small work the system calls.
+  if (const double available = available_bytes(); bytes > available)
+    throw ParameterError(concat(purpose, " needs ", bytes / kMebibyte, " MiB of memory, but only ",
+                                available / kMebibyte, " MiB exist; choose smaller dimensions"));
+}
+
+void* allocate(std::size_t count, std::size_t item_bytes) {
+  if (count == 0) return nullptr;
+  require_memory(static_cast<double>(count) * static_cast<double>(item_bytes), "an array");
+  const std::size_t bytes = count * item_bytes;
+  const bool huge = bytes >= 2 * kHugePageBytes;
+  void* data = nullptr;
+  if (posix_memalign(&data, huge ? kHugePageBytes : kVectorBytes, bytes) != 0)
+    throw SystemError(concat("out of memory for ", bytes, " bytes; choose smaller dimensions"));
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(data, bytes, MADV_HUGEPAGE);  // Page faults would dominate key generation.
+#endif
+  return data;
+}
+
+void wipe_and_free(void* data, std::size_t bytes) noexcept {
+  if (data == nullptr) return;
+  wipe(data, bytes);
+  std::free(data);
+}
+
+}  // namespace postern::detail

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Boost REQUIRED)
+
+add_library(postern_test_base INTERFACE)
+target_include_directories(postern_test_base INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(postern_test_base INTERFACE GTest::gmock_main rapidcheck Boost::headers)
+# The library does the heavy work; optimising the tests harder only slows their build.
+target_compile_options(postern_test_base INTERFACE -O1)
+
+# postern_test(NAME [EACH_SIMD] SOURCES ... LINKS ...) adds the program test_NAME. With EACH_SIMD
+# it runs once under every cap on the instruction set.
+function(postern_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "EACH_SIMD" "" "SOURCES;LINKS")
+  add_executable(test_${name} ${test_SOURCES})
+  target_link_libraries(test_${name} PRIVATE postern_test_base ${test_LINKS})
+  postern_warnings(test_${name})
+  set(environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive RC_PARAMS=seed=1)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  if(test_EACH_SIMD)
+    set(caps portable)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      list(APPEND caps avx2)
+    endif()
+    foreach(cap IN LISTS caps)
+      add_test(NAME ${name}.${cap} COMMAND test_${name})
+      set_tests_properties(${name}.${cap} PROPERTIES ENVIRONMENT "${environment};POSTERN_SIMD=${cap}")
+    endforeach()
+  endif()
+endfunction()
