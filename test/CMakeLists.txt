@@ -29,3 +29,7 @@ function(postern_test name)
     endforeach()
   endif()
 endfunction()
+
+find_package(cereal REQUIRED)
+postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
+             LINKS postern::support cereal::cereal)

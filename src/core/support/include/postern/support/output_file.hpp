@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+
+namespace postern {
+
+struct OutputOptions {
+  bool replace = false;  ///< Whether an existing file may be replaced.
+  bool secret = false;   ///< Mode 0600, in place of 0666 less the umask.
+};
+
+/// A file that appears whole, at `commit`, or not at all. Every failure is a SystemError.
+/// A path that names a device or a pipe, such as /dev/null, is written directly.
+class OutputFile {
+ public:
+  /// Fails at once if the file exists and may not be replaced, or if its folder is not writable.
+  explicit OutputFile(const std::filesystem::path& path, OutputOptions options = {});
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Appends, without buffering.
+  void write(std::span<const std::byte> data);
+  /// Flushes the contents to the disk and gives them their name.
+  void commit();
+  /// Commits both files, or neither and leaves the files that they would replace as they were.
+  void commit_with(OutputFile& second);
+
+ private:
+  [[noreturn]] void fail(int error_number);
+  void require_open() const;
+  void create();
+  void flush();
+  void publish();
+  void discard() noexcept;
+
+  std::filesystem::path shown_;      // As the caller wrote it.
+  std::filesystem::path target_;     // Absolute, with links followed. Empty for a device or pipe.
+  std::filesystem::path temporary_;  // Empty while the contents have no name.
+  OutputOptions options_;
+  int descriptor_ = -1;
+};
+
+}  // namespace postern

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "postern/support/storage.hpp"
+
+// The three forms of docs/formats.md. A FormatError from here lacks its subject, as in
+// "is truncated: ...", and StoredObject supplies it.
+
+namespace postern::detail {
+
+using WriteFields = std::function<void(FieldWriter&)>;
+using ReadFields = std::function<void(FieldReader&)>;
+
+// The fields of a stored object, not yet interpreted.
+class Contents {
+ public:
+  virtual ~Contents() = default;
+  virtual void read(const ReadFields& read_fields) const = 0;
+};
+
+[[noreturn]] void throw_truncated(std::string_view cause);
+void require_known_version(std::uint64_t version);
+
+bool starts_like_binary(std::span<const std::byte> bytes) noexcept;
+Bytes write_binary(const FileInfo& info, const WriteFields& write_fields);
+std::shared_ptr<const Contents> open_binary(Bytes bytes, FileInfo& info);
+
+// Converts UTF-16, and drops a byte-order mark.
+Bytes to_utf8(Bytes bytes);
+bool has_begin_line(std::string_view text);
+Bytes binary_to_text(std::string_view kind, std::span<const std::byte> binary);
+Bytes text_to_binary(std::string_view text);
+
+bool starts_like_json(std::string_view text) noexcept;
+Bytes write_json(const FileInfo& info, const WriteFields& write_fields);
+std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info);
+
+}  // namespace postern::detail

@@ -1,0 +1,215 @@
+#include "postern/support/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "postern/support/error.hpp"
+
+namespace postern {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Holds back Ctrl-C and its like in this thread while names are being changed.
+class SignalPause {
+ public:
+  SignalPause() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous_);
+  }
+  SignalPause(const SignalPause&) = delete;
+  SignalPause& operator=(const SignalPause&) = delete;
+  ~SignalPause() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+ private:
+  sigset_t previous_{};
+};
+
+std::string_view remedy_for(int error_number) {
+  switch (error_number) {
+    case EEXIST:
+      return "choose another name, or allow replacing it (--force)";
+    case ENOSPC:
+    case EDQUOT:
+      return "free some space, or choose another disk";
+    case EFBIG:
+      return "raise the limit on file size, or choose another disk";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return "choose a folder that you may write to";
+    case ENOENT:
+    case ENOTDIR:
+      return "check that its folder exists";
+    default:
+      return "choose another path";
+  }
+}
+
+fs::path spare_name_beside(const fs::path& target) {
+  std::random_device entropy;
+  return target.parent_path() / detail::concat(".postern-", entropy(), "-", entropy(), ".tmp");
+}
+
+std::string name_of_descriptor(int descriptor) {
+  return detail::concat("/proc/self/fd/", descriptor);
+}
+
+// Like rename, but fails with EEXIST rather than replace anything.
+int rename_exclusively(const fs::path& from, const fs::path& to) {
+#ifdef RENAME_NOREPLACE
+  const int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+  if (result == 0 || (errno != EINVAL && errno != ENOSYS)) return result;
+#endif
+  if (link(from.c_str(), to.c_str()) != 0) return -1;
+  unlink(from.c_str());
+  return 0;
+}
+
+// Makes a new name survive a power cut. Not every file system can, and the file is whole anyway.
+void sync_folder_of(const fs::path& target) {
+  const int folder = open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path, OutputOptions options)
+    : shown_(path), options_(options) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::is_character_file(status) || fs::is_fifo(status)) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor_ < 0) fail(errno);
+    return;
+  }
+  if (fs::is_directory(status)) fail(EISDIR);
+  if (fs::exists(status) && !fs::is_regular_file(status)) fail(ENOTSUP);
+  if (!options.replace && fs::exists(fs::symlink_status(path, error))) fail(EEXIST);
+  if (!path.has_filename()) fail(ENOENT);
+  target_ = fs::absolute(path, error);
+  if (!error) target_ = fs::weakly_canonical(target_, error);
+  if (error) fail(error.value());
+  create();
+}
+
+OutputFile::~OutputFile() { discard(); }
+
+void OutputFile::write(std::span<const std::byte> data) {
+  require_open();
+  while (!data.empty()) {
+    const ssize_t written = ::write(descriptor_, data.data(), data.size());
+    if (written < 0 && errno != EINTR) fail(errno);
+    if (written > 0) data = data.subspan(static_cast<std::size_t>(written));
+  }
+}
+
+void OutputFile::commit() {
+  flush();
+  const SignalPause pause;
+  publish();
+}
+
+void OutputFile::commit_with(OutputFile& second) {
+  if (!target_.empty() && target_ == second.target_)
+    throw SystemError(detail::concat("cannot write two files to ", detail::quoted(shown_.native()),
+                                     "; give each its own name"));
+  flush();
+  second.flush();
+  const SignalPause pause;
+  fs::path old;  // Keeps the file that the first replaces, until the second has its name.
+  if (options_.replace && access(target_.c_str(), F_OK) == 0) {
+    old = spare_name_beside(target_);
+    if (link(target_.c_str(), old.c_str()) != 0 && std::rename(target_.c_str(), old.c_str()) != 0)
+      fail(errno);
+  }
+  bool published = false;
+  try {
+    publish();
+    published = true;
+    second.publish();
+  } catch (...) {
+    if (old.empty() && published) unlink(target_.c_str());
+    // Renaming a link onto another link to the same file leaves both.
+    if (!old.empty() && std::rename(old.c_str(), target_.c_str()) == 0) unlink(old.c_str());
+    throw;
+  }
+  if (!old.empty()) unlink(old.c_str());
+}
+
+void OutputFile::fail(int error_number) {
+  discard();  // So that a caller who goes on cannot commit a file with a gap in it.
+  const std::string cause =
+      error_number == EEXIST ? "it already exists" : std::generic_category().message(error_number);
+  throw SystemError(detail::concat("cannot write ", detail::quoted(shown_.native()), ": ", cause,
+                                   "; ", remedy_for(error_number)));
+}
+
+void OutputFile::require_open() const {
+  if (descriptor_ < 0)
+    throw StateError(detail::concat(detail::quoted(shown_.native()),
+                                    " was already committed or has failed; open it anew"));
+}
+
+// A file with no name vanishes with its process, however that ends. Where the file system has no
+// such files, a kill can leave a hidden temporary one, but never part of the target.
+void OutputFile::create() {
+  const mode_t mode = options_.secret ? 0600 : 0666;
+#ifdef O_TMPFILE
+  descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  if (descriptor_ >= 0 && access(name_of_descriptor(descriptor_).c_str(), F_OK) == 0) return;
+  discard();
+#endif
+  fs::path name = spare_name_beside(target_);
+  descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+  if (descriptor_ < 0) fail(errno);
+  temporary_ = std::move(name);
+}
+
+void OutputFile::flush() {
+  require_open();
+  if (!target_.empty() && fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
+}
+
+void OutputFile::publish() {
+  if (target_.empty()) return discard();
+  if (temporary_.empty()) {
+    const auto link_as = [&](const fs::path& name) {
+      return linkat(AT_FDCWD, name_of_descriptor(descriptor_).c_str(), AT_FDCWD, name.c_str(),
+                    AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (!link_as(target_)) {
+      if (errno != EEXIST || !options_.replace) fail(errno);
+      fs::path name = spare_name_beside(target_);  // Only a rename can replace in one step.
+      if (!link_as(name)) fail(errno);
+      temporary_ = std::move(name);
+    }
+  }
+  if (!temporary_.empty()) {
+    const int result = options_.replace ? std::rename(temporary_.c_str(), target_.c_str())
+                                        : rename_exclusively(temporary_, target_);
+    if (result != 0) fail(errno);
+    temporary_.clear();
+  }
+  discard();
+  sync_folder_of(target_);
+}
+
+void OutputFile::discard() noexcept {
+  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+  temporary_.clear();
+}
+
+}  // namespace postern

@@ -1,0 +1,191 @@
+#include "postern/support/storage.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <istream>
+#include <system_error>
+
+#include "storage/bit_stream.hpp"
+#include "storage/forms.hpp"
+
+namespace postern {
+namespace detail {
+namespace {
+
+// The form must show within this many bytes, so that a film or /dev/zero is refused at once.
+constexpr std::size_t kHeadBytes = 1 << 20;
+constexpr std::size_t kMaxLabelBytes = 40;
+
+FileForm detect_form(std::span<const std::byte> bytes) {
+  if (bytes.empty()) throw_truncated("it is empty");
+  if (starts_like_binary(bytes)) return FileForm::binary;
+  const auto head = bytes.first(std::min(bytes.size(), kHeadBytes));
+  const Bytes text = to_utf8({head.begin(), head.end()});
+  if (starts_like_json(text_of(text))) return FileForm::json;
+  if (has_begin_line(text_of(text))) return FileForm::text;
+  throw FormatError(
+      "is not a postern file in binary, text or JSON form, or its start is damaged; check that it "
+      "is the right file");
+}
+
+void require_within_limit(std::uint64_t bytes) {
+  if (bytes >= kMaxStoredBytes)
+    throw FormatError(concat("reaches the limit of ", kMaxStoredBytes >> 30,
+                             " GiB for a stored object; check that it is the right file"));
+}
+
+// Labels are printed and compared as they are, so their alphabet is small.
+void require_label(std::string_view role, std::string_view label) {
+  if (label.empty() || label.size() > kMaxLabelBytes ||
+      label.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string_view::npos)
+    throw_damaged(concat("its ", role, " ", detail::quoted(label), " is not a name of up to ",
+                         kMaxLabelBytes, " lower-case letters, digits and hyphens"));
+}
+
+// Runs `step`, and gives its complaints about the data their subject.
+auto naming(std::string_view name, const auto& step) {
+  try {
+    return step();
+  } catch (const FormatError& error) {
+    throw FormatError(concat(name, " ", error.what()));
+  } catch (const ParameterError& error) {
+    throw FormatError(concat(name, " cannot be loaded: ", error.what()));
+  } catch (const std::bad_alloc&) {
+    throw SystemError(concat(name, " does not fit in memory; free some, or use the binary form"));
+  }
+}
+
+// `fill` returns how many bytes it gave, which is fewer than asked only at the end.
+Bytes read_all(const std::function<std::size_t(std::span<std::byte>)>& fill) {
+  Bytes bytes;
+  for (std::size_t wanted = 1 << 14;; wanted *= 2) {
+    const std::size_t done = bytes.size();
+    bytes.resize(wanted);
+    bytes.resize(done + fill(std::span(bytes).subspan(done)));
+    if (bytes.size() < wanted) return bytes;
+    if (wanted == kHeadBytes) detect_form(bytes);
+    require_within_limit(wanted);
+  }
+}
+
+}  // namespace
+
+void throw_damaged(std::string_view cause) {
+  throw FormatError(concat("is damaged: ", cause, "; restore it from a good copy"));
+}
+
+void throw_truncated(std::string_view cause) {
+  throw FormatError(concat("is truncated: ", cause, "; copy the whole of it again"));
+}
+
+void require_known_version(std::uint64_t version) {
+  if (version == 0) throw_damaged("its format version is 0");
+  if (version > kFormatVersion)
+    throw FormatError(concat("has the newer format version ", version,
+                             ", and this release reads version ", kFormatVersion,
+                             "; upgrade postern"));
+}
+
+std::uint64_t FieldReader::number_in(std::string_view name, std::uint64_t least,
+                                     std::uint64_t most) {
+  const std::uint64_t value = number(name);
+  if (value < least || value > most)
+    throw_damaged(concat("field ", detail::quoted(name), " gives ", value, ", outside the range ",
+                         least, " to ", most));
+  return value;
+}
+
+Bytes encode(std::string_view kind, std::string_view scheme, FileForm form,
+             const WriteFields& write_fields) {
+  const FileInfo info{.kind = std::string(kind), .scheme = std::string(scheme)};
+  Bytes bytes = (form == FileForm::json ? write_json : write_binary)(info, write_fields);
+  if (form == FileForm::text) bytes = binary_to_text(kind, bytes);
+  if (bytes.size() >= kMaxStoredBytes)
+    throw ParameterError(concat("this ", kind, " takes ", bytes.size(), " bytes as ",
+                                to_string(form), ", past the limit of ", kMaxStoredBytes >> 30,
+                                " GiB; use the binary form, or store it in parts"));
+  return bytes;
+}
+
+}  // namespace detail
+
+std::string_view to_string(FileForm form) noexcept {
+  if (form == FileForm::binary) return "binary";
+  return form == FileForm::text ? "text" : "json";
+}
+
+StoredObject::StoredObject(Bytes bytes, std::string name) : name_(std::move(name)) {
+  detail::naming(name_, [&] {
+    info_.bytes = bytes.size();
+    info_.form = detail::detect_form(bytes);
+    if (info_.form != FileForm::binary) bytes = detail::to_utf8(std::move(bytes));
+    if (info_.form == FileForm::text) bytes = detail::text_to_binary(detail::text_of(bytes));
+    contents_ = info_.form == FileForm::json ? detail::open_json(detail::text_of(bytes), info_)
+                                             : detail::open_binary(std::move(bytes), info_);
+    detail::require_label("kind", info_.kind);
+    detail::require_label("scheme", info_.scheme);
+  });
+}
+
+StoredObject StoredObject::from_file(const std::filesystem::path& path) {
+  std::string name = detail::quoted(path.native());
+  const auto failure = [&] {
+    const std::string cause = std::generic_category().message(errno);
+    return SystemError(
+        detail::concat("cannot read ", name, ": ", cause, "; check the path and its permissions"));
+  };
+  const auto close = [](std::FILE* open_file) { std::fclose(open_file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
+  if (!file) throw failure();
+  std::setvbuf(file.get(), nullptr, _IONBF, 0);  // A buffer would keep secret bytes unwiped.
+  Bytes bytes = detail::naming(name, [&] {
+    std::error_code not_regular;
+    if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
+      detail::require_within_limit(size);
+    return detail::read_all([&](std::span<std::byte> out) {
+      const std::size_t count = std::fread(out.data(), 1, out.size(), file.get());
+      if (std::ferror(file.get()) != 0) throw failure();
+      return count;
+    });
+  });
+  return {std::move(bytes), std::move(name)};
+}
+
+StoredObject StoredObject::from_stream(std::istream& stream, std::string name) {
+  Bytes bytes = detail::naming(name, [&] {
+    return detail::read_all([&](std::span<std::byte> out) {
+      stream.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()));
+      if (stream.bad())
+        throw SystemError(detail::concat("cannot read ", name, "; check its source"));
+      return static_cast<std::size_t>(stream.gcount());
+    });
+  });
+  return {std::move(bytes), std::move(name)};
+}
+
+StoredObject StoredObject::from_bytes(std::span<const std::byte> bytes, std::string name) {
+  detail::naming(name, [&] { detail::require_within_limit(bytes.size()); });
+  return {Bytes(bytes.begin(), bytes.end()), std::move(name)};
+}
+
+bool StoredObject::announces(std::string_view kind, std::string_view family) const noexcept {
+  return info_.kind == kind && info_.scheme.starts_with(family);
+}
+
+void StoredObject::decode(
+    std::string_view kind, std::string_view family,
+    const std::function<std::string(detail::FieldReader&)>& read_fields) const {
+  if (!announces(kind, family))
+    throw FormatError(detail::concat(name_, " is the wrong kind of file: it holds a ", info_.scheme,
+                                     " ", info_.kind, "; give a ", family,
+                                     family.empty() ? "" : " ", kind, " instead"));
+  detail::naming(name_, [&] {
+    contents_->read([&](detail::FieldReader& reader) {
+      if (const std::string scheme = read_fields(reader); scheme != info_.scheme)
+        detail::throw_damaged(
+            detail::concat("it is labelled ", info_.scheme, " but its contents are ", scheme));
+    });
+  });
+}
+
+}  // namespace postern

@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "support/record.hpp"
+#include "support/stored.hpp"
+
+namespace postern::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Files = std::map<std::string, std::string>;
+
+auto fails_with(const char* cause) {
+  return testing::ThrowsMessage<SystemError>(testing::HasSubstr(cause));
+}
+
+class Output : public testing::Test {
+ protected:
+  Output() {
+    std::string name = testing::TempDir() + "postern-XXXXXX";
+    folder = mkdtemp(name.data());
+    first = folder / "first";
+    second = folder / "second";
+  }
+  ~Output() override { fs::remove_all(folder); }
+
+  Files files() const {
+    Files found;
+    for (const auto& entry : fs::directory_iterator(folder))
+      if (entry.is_regular_file())
+        std::getline(std::ifstream(entry.path()), found[entry.path().filename()]);
+    return found;
+  }
+
+  fs::path folder, first, second;
+};
+
+TEST_F(Output, AppearsOnlyAtCommit) {
+  {
+    OutputFile abandoned(second);
+    abandoned.write(detail::bytes_of("lost"));
+  }
+  OutputFile file(first);
+  file.write(detail::bytes_of("one "));
+  file.write(detail::bytes_of("two"));
+  EXPECT_FALSE(fs::exists(first));
+  file.commit();
+  EXPECT_EQ(files(), (Files{{"first", "one two"}}));
+  EXPECT_THROW(file.commit(), StateError);
+}
+
+TEST_F(Output, ReplacesOnlyWhenAskedEvenInARace) {
+  OutputFile late(first);
+  std::ofstream(first) << "old";
+  EXPECT_THAT([&] { late.commit(); }, fails_with("already exists"));
+  EXPECT_THAT([&] { const OutputFile early(first); }, fails_with("already exists"));
+  EXPECT_EQ(files(), (Files{{"first", "old"}}));
+
+  fs::create_symlink("first", second);
+  OutputFile through_link(second, {.replace = true});
+  through_link.write(detail::bytes_of("new"));
+  through_link.commit();
+  EXPECT_TRUE(fs::is_symlink(second));
+  EXPECT_EQ(files(), (Files{{"first", "new"}, {"second", "new"}}));
+}
+
+TEST_F(Output, SecretsAreForTheOwnerAlone) {
+  const mode_t previous = umask(022);
+  std::ofstream(first) << "readable by all";
+  const Record record({0, 1}, 9, {0, 1});
+  save_pair(first, record, second, Empty{}, {.form = FileForm::text, .replace = true});
+  umask(previous);
+  EXPECT_EQ(fs::status(first).permissions(), fs::perms{0600});
+  EXPECT_EQ(fs::status(second).permissions(), fs::perms{0644});
+  EXPECT_EQ(files().size(), 2U);
+  EXPECT_EQ(load<Record>(first).bits, 9U);
+}
+
+TEST_F(Output, APairIsWrittenWholeOrNotAtAll) {
+  for (const bool existed : {false, true}) {
+    if (existed) std::ofstream(first) << "old";
+    OutputFile one(first, {.replace = existed});
+    OutputFile two(second);
+    one.write(detail::bytes_of("new"));
+    fs::create_directory(second);
+    EXPECT_THROW(one.commit_with(two), SystemError);
+    fs::remove(second);
+    EXPECT_EQ(files(), (existed ? Files{{"first", "old"}} : Files{}));
+  }
+  EXPECT_THAT([&] { save_pair(second, Empty{}, folder / "." / "second", Empty{}); },
+              fails_with("its own name"));
+}
+
+TEST_F(Output, AKillLeavesTheOldFile) {
+  std::ofstream(first) << "old";
+  const auto die_while_writing = [&] {
+    OutputFile replacing(first, {.replace = true});
+    OutputFile fresh(second);
+    replacing.write(detail::bytes_of("half"));
+    fresh.write(detail::bytes_of("half"));
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(die_while_writing(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(files()["first"], "old");
+  EXPECT_FALSE(fs::exists(second));
+}
+
+TEST_F(Output, AFailedWriteCannotBeCommitted) {
+  OutputFile file(first);
+  rlimit previous{};
+  getrlimit(RLIMIT_FSIZE, &previous);
+  const rlimit small{4, previous.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_THAT([&] { file.write(detail::bytes_of("too long")); }, fails_with("limit on file size"));
+  setrlimit(RLIMIT_FSIZE, &previous);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THROW(file.commit(), StateError);
+  EXPECT_EQ(files(), Files{});
+}
+
+TEST_F(Output, APipeIsWrittenAndNeverReplaced) {
+  ASSERT_EQ(mkfifo(first.c_str(), 0600), 0);
+  std::fstream pipe(first);  // Opening both ends does not block.
+  save(first, Empty{}, {.form = FileForm::text, .replace = true});
+  ASSERT_TRUE(fs::is_fifo(first));
+  std::string line;
+  std::getline(pipe, line);
+  EXPECT_EQ(line, "-----BEGIN POSTERN EMPTY-----");
+}
+
+TEST_F(Output, AReadOnlyFolderIsNamed) {
+  fs::permissions(folder, fs::perms{0555});
+  const bool root = geteuid() == 0;
+  if (root && seteuid(65534) != 0) GTEST_SKIP() << "root may write anywhere";
+  EXPECT_THAT([&] { save(first, Empty{}); }, fails_with("a folder that you may write to"));
+  if (root) {
+    ASSERT_EQ(seteuid(0), 0);
+  }
+}
+
+TEST_F(Output, BadPathsAndFilesAreNamed) {
+  EXPECT_THAT([&] { save(first / "key", Empty{}); }, fails_with("folder exists"));
+  EXPECT_THAT([&] { save(folder, Empty{}, {.replace = true}); }, fails_with("directory"));
+  EXPECT_THAT([&] { return load<Empty>(first); }, fails_with("first': No such file"));
+  EXPECT_THAT([&] { return load<Empty>(folder); }, fails_with("directory"));
+  save(first, Empty{});
+  fs::resize_file(first, kMaxStoredBytes);
+  EXPECT_THAT([&] { return load<Empty>(first); },
+              testing::ThrowsMessage<FormatError>(testing::HasSubstr("first' reaches the limit")));
+}
+
+}  // namespace
+}  // namespace postern::test
