@@ -225,6 +225,8 @@ TEST(Storage, FilesLoadAsPeopleSaveThem) {
       replaced(json, "[3, -9, 0, 12]", R"(["3", "-9", -0, 12.0])"),
       replaced(json, "\"bits\": 5", R"("note": [{"bits": 9}], "bits": "05")"),
       replaced(json, "ab01", "AB01"),
+      "```json\n" + json + "```\n",
+      "// Bob's\n/* old */" + replaced(json, "{", "{ // see below"),
   };
   for (const std::string& file : files) EXPECT_EQ(stored(loaded<Record>(file)), stored(example()));
 }

@@ -35,7 +35,7 @@ bool has_begin_line(std::string_view text);
 Bytes binary_to_text(std::string_view kind, std::span<const std::byte> binary);
 Bytes text_to_binary(std::string_view text);
 
-bool starts_like_json(std::string_view text) noexcept;
+bool starts_like_json(std::string_view text);
 Bytes write_json(const FileInfo& info, const WriteFields& write_fields);
 std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info);
 

@@ -23,6 +23,24 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+// Drops the fence of a Markdown code block, and keeps the line numbers.
+std::string_view unfenced(std::string_view text) {
+  constexpr std::string_view kFence = "```";
+  if (!trimmed(text).starts_with(kFence)) return text;
+  text.remove_prefix(std::min(text.find('\n', text.find(kFence)), text.size()));
+  return trimmed(text).ends_with(kFence) ? text.substr(0, text.rfind(kFence)) : text;
+}
+
+std::string_view after_comments(std::string_view text) {
+  for (text = trimmed(text); text.starts_with("//") || text.starts_with("/*");) {
+    const std::string_view closer = text[1] == '/' ? "\n" : "*/";
+    const std::size_t end = text.find(closer, 2);
+    if (end == std::string_view::npos) return {};
+    text = trimmed(text.substr(end + closer.size()));
+  }
+  return text;
+}
+
 template <class... Base>
 bool parse_whole(std::string_view text, auto& value, Base... base) {
   const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base...);
@@ -196,15 +214,15 @@ struct JsonContents final : Contents {
 
 }  // namespace
 
-bool starts_like_json(std::string_view text) noexcept {
-  text = trimmed(text);
+bool starts_like_json(std::string_view text) {
+  text = after_comments(unfenced(text));
   if (!text.starts_with('{')) return false;
-  text = trimmed(text.substr(1));
+  text = after_comments(text.substr(1));
   return text.empty() || text.starts_with('"');
 }
 
 std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info) {
-  const auto contents = std::make_shared<JsonContents>(text);
+  const auto contents = std::make_shared<JsonContents>(unfenced(text));
   JsonReader reader(contents->tree);
   if (!reader.has_derived("format") || reader.text("format") != "postern")
     throw FormatError(R"(is JSON without "format": "postern"; check that it is the right file)");

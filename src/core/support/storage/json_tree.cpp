@@ -91,7 +91,8 @@ class JsonTree::Builder {
 JsonTree::JsonTree(std::string_view document) {
   letters_.reserve(document.size());
   Builder builder(*this, document);
-  Json::sax_parse(document.begin(), document.end(), &builder);
+  Json::sax_parse(document.begin(), document.end(), &builder, Json::input_format_t::json,
+                  /*strict=*/true, /*ignore_comments=*/true);
 }
 
 }  // namespace postern::detail
