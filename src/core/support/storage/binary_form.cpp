@@ -45,17 +45,18 @@ class BinaryWriter final : public FieldWriter {
   void bytes(std::string_view /*name*/, std::span<const std::byte> value) override {
     append(out_, value);
   }
-  void residues(std::string_view /*name*/, const Shape& /*shape*/, std::size_t bits,
+  void residues(std::string_view /*name*/, const Dimensions& /*shape*/, std::size_t bits,
                 ConstLimbSpan values) override {
     pack_fixed(out_, values, bits);
   }
-  void shorts(std::string_view /*name*/, const Shape& /*shape*/, ConstLimbSpan values) override {
+  void shorts(std::string_view /*name*/, const Dimensions& /*shape*/,
+              ConstLimbSpan values) override {
     pack_rice(out_, values);
   }
   void begin_group(std::string_view /*name*/) override {}
   void begin_list(std::string_view name, std::size_t count) override { number(name, count); }
   void end() override {}
-  bool wants_derived() const noexcept override { return false; }
+  bool is_json() const noexcept override { return false; }
 
  private:
   Bytes& out_;
@@ -96,10 +97,10 @@ class BinaryReader final : public FieldReader {
   void bytes(std::string_view name, std::span<std::byte> out) override {
     std::ranges::copy(take(name, out.size()), out.begin());
   }
-  Integers residues(std::string_view /*name*/, const Shape& shape, std::size_t bits) override {
+  Integers residues(std::string_view /*name*/, const Dimensions& shape, std::size_t bits) override {
     return unpack_fixed(in_, entry_count(shape), bits);
   }
-  Integers shorts(std::string_view /*name*/, const Shape& shape) override {
+  Integers shorts(std::string_view /*name*/, const Dimensions& shape) override {
     return unpack_rice(in_, entry_count(shape));
   }
   void begin_group(std::string_view /*name*/) override {}
@@ -107,7 +108,8 @@ class BinaryReader final : public FieldReader {
     return number_in(name, 0, std::min(most, in_.size()));
   }
   void end() override {}
-  bool has_derived(std::string_view /*name*/) override { return false; }
+  bool is_json() const noexcept override { return false; }
+  bool has_optional(std::string_view /*name*/) override { return false; }
 
  private:
   [[noreturn]] static void throw_malformed(std::string_view name) {

@@ -84,7 +84,7 @@ class JsonReader final : public FieldReader {
       out[i] = std::byte{byte};
     }
   }
-  Integers residues(std::string_view name, const Shape& shape, std::size_t bits) override {
+  Integers residues(std::string_view name, const Dimensions& shape, std::size_t bits) override {
     Integers values = array(name, shape, bits);
     const LimbSpan span = values.span();
     const std::span top(span.limb(span.limbs - 1), span.size);
@@ -92,7 +92,7 @@ class JsonReader final : public FieldReader {
       fail("holds a negative value, where residues run from 0 to the modulus less one");
     return values;
   }
-  Integers shorts(std::string_view name, const Shape& shape) override {
+  Integers shorts(std::string_view name, const Dimensions& shape) override {
     return array(name, shape, kMaxStoredEntryBits);
   }
   void begin_group(std::string_view name) override {
@@ -106,7 +106,8 @@ class JsonReader final : public FieldReader {
     return tree_[node].size;
   }
   void end() override { open_.pop_back(); }
-  bool has_derived(std::string_view name) override { return find(name).has_value(); }
+  bool is_json() const noexcept override { return true; }
+  bool has_optional(std::string_view name) override { return find(name).has_value(); }
 
  private:
   struct Container {
@@ -180,7 +181,7 @@ class JsonReader final : public FieldReader {
       }
     }
   }
-  Integers array(std::string_view name, const Shape& shape, std::size_t most_bits) {
+  Integers array(std::string_view name, const Dimensions& shape, std::size_t most_bits) {
     const std::size_t node = field(name);
     std::size_t longest = 1;
     for_each_entry(node, shape, [&](std::size_t entry) {
@@ -224,7 +225,7 @@ bool starts_like_json(std::string_view text) {
 std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info) {
   const auto contents = std::make_shared<JsonContents>(unfenced(text));
   JsonReader reader(contents->tree);
-  if (!reader.has_derived("format") || reader.text("format") != "postern")
+  if (!reader.has_optional("format") || reader.text("format") != "postern")
     throw FormatError(R"(is JSON without "format": "postern"; check that it is the right file)");
   const std::uint64_t version = reader.number("format_version");
   require_known_version(version);

@@ -45,11 +45,11 @@ class JsonWriter final : public FieldWriter {
     for (const std::byte byte : value) put_hex(byte);
     put("\"");
   }
-  void residues(std::string_view name, const Shape& shape, std::size_t /*bits*/,
+  void residues(std::string_view name, const Dimensions& shape, std::size_t /*bits*/,
                 ConstLimbSpan values) override {
     shorts(name, shape, values);
   }
-  void shorts(std::string_view name, const Shape& shape, ConstLimbSpan values) override {
+  void shorts(std::string_view name, const Dimensions& shape, ConstLimbSpan values) override {
     std::size_t next = 0;
     put_array(name, shape, values, next);
   }
@@ -62,7 +62,7 @@ class JsonWriter final : public FieldWriter {
     put({&closer, 1});
     first_ = false;
   }
-  bool wants_derived() const noexcept override { return true; }
+  bool is_json() const noexcept override { return true; }
 
  private:
   void put(std::string_view text) { append(out_, bytes_of(text)); }

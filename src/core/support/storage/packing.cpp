@@ -138,7 +138,7 @@ void Integers::copy_to(LimbSpan out, std::size_t first) const {
   }
 }
 
-std::size_t entry_count(const Shape& shape) noexcept {
+std::size_t entry_count(const Dimensions& shape) noexcept {
   std::size_t count = 1;
   for (const std::size_t dimension : shape)
     if (__builtin_mul_overflow(count, dimension, &count)) count = SIZE_MAX;

@@ -12,7 +12,7 @@
 namespace postern::detail {
 
 // The product of the dimensions, or a number that no file can hold.
-std::size_t entry_count(const Shape& shape) noexcept;
+std::size_t entry_count(const Dimensions& shape) noexcept;
 
 void pack_fixed(Bytes& out, ConstLimbSpan values, std::size_t bits);
 Integers unpack_fixed(std::span<const std::byte>& in, std::size_t count, std::size_t bits);

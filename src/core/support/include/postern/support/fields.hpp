@@ -19,8 +19,8 @@ inline constexpr std::size_t kMaxStoredIntegerBits = 4096;  // Of a scalar, such
 inline constexpr std::size_t kMaxStoredEntryBits = 1080;    // Of an entry of an array.
 inline constexpr std::size_t kMaxStoredTextBytes = 1 << 16;
 
-// The dimensions of an array, outermost first. An array does not store its shape.
-using Shape = std::vector<std::size_t>;
+// Outermost first. An array does not store its own.
+using Dimensions = std::vector<std::size_t>;
 
 // An array of integers that owns its limbs.
 class Integers {
@@ -54,17 +54,17 @@ class FieldWriter {
   // A seed, salt or digest, whose length the reader knows.
   virtual void bytes(std::string_view name, std::span<const std::byte> value) = 0;
   // Values in [0, 2^bits).
-  virtual void residues(std::string_view name, const Shape& shape, std::size_t bits,
+  virtual void residues(std::string_view name, const Dimensions& shape, std::size_t bits,
                         ConstLimbSpan values) = 0;
   // Signed values that cluster around zero.
-  virtual void shorts(std::string_view name, const Shape& shape, ConstLimbSpan values) = 0;
+  virtual void shorts(std::string_view name, const Dimensions& shape, ConstLimbSpan values) = 0;
 
   virtual void begin_group(std::string_view name) = 0;
   virtual void begin_list(std::string_view name, std::size_t count) = 0;
   virtual void end() = 0;
 
-  // Whether to add fields that follow from the others, for programs that cannot derive them.
-  virtual bool wants_derived() const noexcept = 0;
+  // JSON is for other programs, so a codec may spell out there what they could not derive.
+  virtual bool is_json() const noexcept = 0;
 };
 
 // Every method throws FormatError, and none allocates more than a fixed multiple of the bytes that
@@ -80,14 +80,15 @@ class FieldReader {
   virtual std::string text(std::string_view name) = 0;
   virtual void bytes(std::string_view name, std::span<std::byte> out) = 0;
   // Arrays come back trimmed.
-  virtual Integers residues(std::string_view name, const Shape& shape, std::size_t bits) = 0;
-  virtual Integers shorts(std::string_view name, const Shape& shape) = 0;
+  virtual Integers residues(std::string_view name, const Dimensions& shape, std::size_t bits) = 0;
+  virtual Integers shorts(std::string_view name, const Dimensions& shape) = 0;
 
   virtual void begin_group(std::string_view name) = 0;
   virtual std::size_t begin_list(std::string_view name, std::size_t most) = 0;  // Its length.
   virtual void end() = 0;
 
-  virtual bool has_derived(std::string_view name) = 0;
+  virtual bool is_json() const noexcept = 0;
+  virtual bool has_optional(std::string_view name) = 0;  // Only JSON has optional fields.
 };
 
 // Throws FormatError("is damaged: <cause>; <remedy>"). The loader puts the file's name in front.
