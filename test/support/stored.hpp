@@ -19,7 +19,7 @@ inline constexpr std::size_t kChecksumBytes = 8;
 
 template <class T>
 std::string stored(const T& object, FileForm form = FileForm::binary) {
-  const Bytes bytes = to_bytes(object, form);
+  const ByteVector bytes = to_bytes(object, form);
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 

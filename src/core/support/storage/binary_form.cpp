@@ -25,7 +25,7 @@ std::array<std::byte, kChecksumBytes> checksum(std::span<const std::byte> all_be
 
 class BinaryWriter final : public FieldWriter {
  public:
-  explicit BinaryWriter(Bytes& out) : out_(out) {}
+  explicit BinaryWriter(ByteVector& out) : out_(out) {}
 
   void number(std::string_view /*name*/, std::uint64_t value) override {
     for (; value >= 0x80; value >>= 7) out_.push_back(static_cast<std::byte>(value | 0x80));
@@ -59,7 +59,7 @@ class BinaryWriter final : public FieldWriter {
   bool is_json() const noexcept override { return false; }
 
  private:
-  Bytes& out_;
+  ByteVector& out_;
 };
 
 // Accepts exactly what BinaryWriter writes, so that no object has a second encoding.
@@ -81,7 +81,7 @@ class BinaryReader final : public FieldReader {
   std::string natural(std::string_view name) override {
     const auto magnitude = take(name, number_in(name, 0, kMaxStoredIntegerBits / 8));
     if (!magnitude.empty() && magnitude.back() == std::byte{0}) throw_malformed(name);
-    Bytes digits;
+    ByteVector digits;
     append_decimal(digits, magnitude);
     return std::string(text_of(digits));
   }
@@ -129,7 +129,7 @@ class BinaryReader final : public FieldReader {
 
 class BinaryContents final : public Contents {
  public:
-  BinaryContents(Bytes bytes, std::size_t field_bytes)
+  BinaryContents(ByteVector bytes, std::size_t field_bytes)
       : bytes_(std::move(bytes)), field_bytes_(field_bytes) {}
 
   void read(const ReadFields& read_fields) const override {
@@ -141,7 +141,7 @@ class BinaryContents final : public Contents {
   }
 
  private:
-  Bytes bytes_;
+  ByteVector bytes_;
   std::size_t field_bytes_;
 };
 
@@ -171,8 +171,8 @@ bool starts_like_binary(std::span<const std::byte> bytes) noexcept {
   return !bytes.empty() && kMagic.starts_with(text_of(bytes).substr(0, kMagic.size()));
 }
 
-Bytes write_binary(const FileInfo& info, const WriteFields& write_fields) {
-  Bytes out;
+ByteVector write_binary(const FileInfo& info, const WriteFields& write_fields) {
+  ByteVector out;
   append(out, bytes_of(kMagic));
   out.resize(kVersionOffset);
   out.push_back(static_cast<std::byte>(info.format_version));
@@ -186,7 +186,7 @@ Bytes write_binary(const FileInfo& info, const WriteFields& write_fields) {
   return out;
 }
 
-std::shared_ptr<const Contents> open_binary(Bytes bytes, FileInfo& info) {
+std::shared_ptr<const Contents> open_binary(ByteVector bytes, FileInfo& info) {
   check_frame(bytes);
   info.format_version = std::to_integer<unsigned>(bytes[kVersionOffset]);
   BinaryReader reader(

@@ -18,7 +18,7 @@ constexpr std::uint64_t low_mask(std::size_t bits) noexcept {  // bits < 64
   return (std::uint64_t{1} << bits) - 1;
 }
 
-inline void append(Bytes& out, std::span<const std::byte> data) {
+inline void append(ByteVector& out, std::span<const std::byte> data) {
   if (data.empty()) return;
   out.resize(out.size() + data.size());
   std::memcpy(out.data() + out.size() - data.size(), data.data(), data.size());
@@ -31,7 +31,7 @@ inline std::string_view text_of(std::span<const std::byte> data) noexcept {
 // Appends exactly `total_bits` bits to `out`, and zeros to fill the last byte.
 class BitWriter {
  public:
-  BitWriter(Bytes& out, std::size_t total_bits) {
+  BitWriter(ByteVector& out, std::size_t total_bits) {
     const std::size_t start = out.size();
     out.resize(start + (total_bits + 7) / 8);
     next_ = out.data() + start;

@@ -26,17 +26,17 @@ class Contents {
 void require_known_version(std::uint64_t version);
 
 bool starts_like_binary(std::span<const std::byte> bytes) noexcept;
-Bytes write_binary(const FileInfo& info, const WriteFields& write_fields);
-std::shared_ptr<const Contents> open_binary(Bytes bytes, FileInfo& info);
+ByteVector write_binary(const FileInfo& info, const WriteFields& write_fields);
+std::shared_ptr<const Contents> open_binary(ByteVector bytes, FileInfo& info);
 
 // Converts UTF-16, and drops a byte-order mark.
-Bytes to_utf8(Bytes bytes);
+ByteVector to_utf8(ByteVector bytes);
 bool has_begin_line(std::string_view text);
-Bytes binary_to_text(std::string_view kind, std::span<const std::byte> binary);
-Bytes text_to_binary(std::string_view text);
+ByteVector binary_to_text(std::string_view kind, std::span<const std::byte> binary);
+ByteVector text_to_binary(std::string_view text);
 
 bool starts_like_json(std::string_view text);
-Bytes write_json(const FileInfo& info, const WriteFields& write_fields);
+ByteVector write_json(const FileInfo& info, const WriteFields& write_fields);
 std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info);
 
 }  // namespace postern::detail

@@ -12,7 +12,7 @@ namespace {
 // Writes one field a line, and one innermost array a line.
 class JsonWriter final : public FieldWriter {
  public:
-  explicit JsonWriter(Bytes& out) : out_(out) { open({}, "{}"); }
+  explicit JsonWriter(ByteVector& out) : out_(out) { open({}, "{}"); }
 
   void number(std::string_view name, std::uint64_t value) override {
     natural(name, std::to_string(value));
@@ -104,15 +104,15 @@ class JsonWriter final : public FieldWriter {
     put("]");
   }
 
-  Bytes& out_;
+  ByteVector& out_;
   std::string closers_;  // Of the groups and lists that are open.
   bool first_ = true;
 };
 
 }  // namespace
 
-Bytes write_json(const FileInfo& info, const WriteFields& write_fields) {
-  Bytes out;
+ByteVector write_json(const FileInfo& info, const WriteFields& write_fields) {
+  ByteVector out;
   JsonWriter writer(out);
   writer.text("format", "postern");
   writer.number("format_version", info.format_version);

@@ -154,7 +154,7 @@ std::size_t widest_bits(ConstLimbSpan values) noexcept {
   return 0;
 }
 
-void pack_fixed(Bytes& out, ConstLimbSpan values, std::size_t bits) {
+void pack_fixed(ByteVector& out, ConstLimbSpan values, std::size_t bits) {
   BitWriter writer(out, values.size * bits);
   for (std::size_t i = 0; i < values.size; ++i) Folded(values, i).put_low(writer, bits);
 }
@@ -170,7 +170,7 @@ Integers unpack_fixed(std::span<const std::byte>& in, std::size_t count, std::si
   return values;
 }
 
-void pack_rice(Bytes& out, ConstLimbSpan values) {
+void pack_rice(ByteVector& out, ConstLimbSpan values) {
   const std::size_t shift = rice_parameter(values);
   std::size_t total_bits = kRiceParameterBits + values.size * (shift + 2);
   for (std::size_t i = 0; i < values.size; ++i) total_bits += Folded(values, i).shifted(shift);
@@ -212,19 +212,19 @@ Integers unpack_rice(std::span<const std::byte>& in, std::size_t count) {
   return values;
 }
 
-Bytes decimal_to_bytes(std::string_view digits) {
+ByteVector decimal_to_bytes(std::string_view digits) {
   WipedVector<char> terminated(digits.begin(), digits.end());
   terminated.push_back('\0');
   BIGNUM* parsed = nullptr;
   BN_dec2bn(&parsed, terminated.data());
   const BigNumber number = own(parsed);
   const int length = BN_num_bytes(number.get());
-  Bytes bytes(static_cast<std::size_t>(length));
+  ByteVector bytes(static_cast<std::size_t>(length));
   BN_bn2lebinpad(number.get(), reinterpret_cast<unsigned char*>(bytes.data()), length);
   return bytes;
 }
 
-void append_decimal(Bytes& out, std::span<const std::byte> magnitude) {
+void append_decimal(ByteVector& out, std::span<const std::byte> magnitude) {
   const BigNumber number = own(BN_lebin2bn(reinterpret_cast<const unsigned char*>(magnitude.data()),
                                            static_cast<int>(magnitude.size()), nullptr));
   const auto release = [](char* text) { OPENSSL_clear_free(text, std::strlen(text)); };
@@ -233,7 +233,7 @@ void append_decimal(Bytes& out, std::span<const std::byte> magnitude) {
   append(out, bytes_of(digits.get()));
 }
 
-void append_decimal(Bytes& out, ConstLimbSpan values, std::size_t index) {
+void append_decimal(ByteVector& out, ConstLimbSpan values, std::size_t index) {
   if (values.limbs == 1) {
     std::array<char, 20> digits{};
     const auto end = std::to_chars(digits.begin(), digits.end(), values.data[index]);
@@ -242,7 +242,7 @@ void append_decimal(Bytes& out, ConstLimbSpan values, std::size_t index) {
   }
   const Folded value(values, index);
   const std::size_t bits = (values.limbs + 1) * kDigitBits;
-  Bytes magnitude;
+  ByteVector magnitude;
   {
     BitWriter writer(magnitude, bits);
     value.put_low(writer, bits);
@@ -263,7 +263,7 @@ void set_from_decimal(LimbSpan values, std::size_t index, std::string_view decim
     return;
   }
   const bool negative = decimal.starts_with('-');
-  const Bytes magnitude = decimal_to_bytes(decimal.substr(negative ? 1 : 0));
+  const ByteVector magnitude = decimal_to_bytes(decimal.substr(negative ? 1 : 0));
   BitReader reader(magnitude);
   get_value(reader, values.limbs * kDigitBits, 0, false, values, index);
   if (negative) negate(values, index);

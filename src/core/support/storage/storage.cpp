@@ -20,7 +20,7 @@ FileForm detect_form(std::span<const std::byte> bytes) {
   if (bytes.empty()) throw_truncated("it is empty");
   if (starts_like_binary(bytes)) return FileForm::binary;
   const auto head = bytes.first(std::min(bytes.size(), kHeadBytes));
-  const Bytes text = to_utf8({head.begin(), head.end()});
+  const ByteVector text = to_utf8({head.begin(), head.end()});
   if (starts_like_json(text_of(text))) return FileForm::json;
   if (has_begin_line(text_of(text))) return FileForm::text;
   throw FormatError(
@@ -56,8 +56,8 @@ auto naming(std::string_view name, const auto& step) {
 }
 
 // `fill` returns how many bytes it gave, which is fewer than asked only at the end.
-Bytes read_all(const std::function<std::size_t(std::span<std::byte>)>& fill) {
-  Bytes bytes;
+ByteVector read_all(const std::function<std::size_t(std::span<std::byte>)>& fill) {
+  ByteVector bytes;
   for (std::size_t wanted = 1 << 14;; wanted *= 2) {
     const std::size_t done = bytes.size();
     bytes.resize(wanted);
@@ -95,10 +95,10 @@ std::uint64_t FieldReader::number_in(std::string_view name, std::uint64_t least,
   return value;
 }
 
-Bytes encode(std::string_view kind, std::string_view scheme, FileForm form,
-             const WriteFields& write_fields) {
+ByteVector encode(std::string_view kind, std::string_view scheme, FileForm form,
+                  const WriteFields& write_fields) {
   const FileInfo info{.kind = std::string(kind), .scheme = std::string(scheme)};
-  Bytes bytes = (form == FileForm::json ? write_json : write_binary)(info, write_fields);
+  ByteVector bytes = (form == FileForm::json ? write_json : write_binary)(info, write_fields);
   if (form == FileForm::text) bytes = binary_to_text(kind, bytes);
   if (bytes.size() >= kMaxStoredBytes)
     throw ParameterError(concat("this ", kind, " takes ", bytes.size(), " bytes as ",
@@ -114,7 +114,7 @@ std::string_view to_string(FileForm form) noexcept {
   return form == FileForm::text ? "text" : "json";
 }
 
-StoredObject::StoredObject(Bytes bytes, std::string name) : name_(std::move(name)) {
+StoredObject::StoredObject(ByteVector bytes, std::string name) : name_(std::move(name)) {
   detail::naming(name_, [&] {
     info_.bytes = bytes.size();
     info_.form = detail::detect_form(bytes);
@@ -138,7 +138,7 @@ StoredObject StoredObject::from_file(const std::filesystem::path& path) {
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
   if (!file) throw failure();
   std::setvbuf(file.get(), nullptr, _IONBF, 0);  // A buffer would keep secret bytes unwiped.
-  Bytes bytes = detail::naming(name, [&] {
+  ByteVector bytes = detail::naming(name, [&] {
     std::error_code not_regular;
     if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
       detail::require_within_limit(size);
@@ -152,7 +152,7 @@ StoredObject StoredObject::from_file(const std::filesystem::path& path) {
 }
 
 StoredObject StoredObject::from_stream(std::istream& stream, std::string name) {
-  Bytes bytes = detail::naming(name, [&] {
+  ByteVector bytes = detail::naming(name, [&] {
     return detail::read_all([&](std::span<std::byte> out) {
       stream.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()));
       if (stream.bad())
@@ -165,7 +165,7 @@ StoredObject StoredObject::from_stream(std::istream& stream, std::string name) {
 
 StoredObject StoredObject::from_bytes(std::span<const std::byte> bytes, std::string name) {
   detail::naming(name, [&] { detail::require_within_limit(bytes.size()); });
-  return {Bytes(bytes.begin(), bytes.end()), std::move(name)};
+  return {ByteVector(bytes.begin(), bytes.end()), std::move(name)};
 }
 
 bool StoredObject::announces(std::string_view kind, std::string_view family) const noexcept {

@@ -16,7 +16,7 @@ constexpr std::string_view kMagicInBase64 = "iVBTVFJO";
 constexpr std::size_t kBytesPerLine = 48;
 constexpr auto kNowhere = std::string_view::npos;
 
-void append_utf8(Bytes& out, std::uint32_t code) {
+void append_utf8(ByteVector& out, std::uint32_t code) {
   if (code < 0x80) {
     out.push_back(static_cast<std::byte>(code));
     return;
@@ -27,12 +27,12 @@ void append_utf8(Bytes& out, std::uint32_t code) {
     out.push_back(static_cast<std::byte>(0x80 | ((code >> (6 * i)) & 0x3f)));
 }
 
-Bytes utf16_to_utf8(std::span<const std::byte> bytes, bool big_endian) {
+ByteVector utf16_to_utf8(std::span<const std::byte> bytes, bool big_endian) {
   const auto unit = [&](std::size_t at) {
     return std::to_integer<std::uint32_t>(bytes[big_endian ? at : at + 1]) << 8 |
            std::to_integer<std::uint32_t>(bytes[big_endian ? at + 1 : at]);
   };
-  Bytes out;
+  ByteVector out;
   out.reserve(bytes.size() / 2);
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
     std::uint32_t code = unit(at);
@@ -83,13 +83,13 @@ bool is_base64_digit(char letter) {
          (letter >= '/' && letter <= '9') || letter == '+';
 }
 
-Bytes decode_base64(std::string_view text) {
+ByteVector decode_base64(std::string_view text) {
   const std::string_view digits = text.substr(0, text.find_last_not_of('=') + 1);
   if (const auto* stray = std::ranges::find_if_not(digits, is_base64_digit); stray != digits.end())
     throw_damaged(concat("its block holds ", detail::quoted({stray, 1}), ", which is not base64"));
   WipedVector<unsigned char> padded(digits.begin(), digits.end());
   padded.resize((digits.size() + 3) / 4 * 4, 'A');
-  Bytes bytes(padded.size() / 4 * 3);
+  ByteVector bytes(padded.size() / 4 * 3);
   const int decoded = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), padded.data(),
                                       static_cast<int>(padded.size()));
   require_openssl(decoded >= 0, "base64");
@@ -99,7 +99,7 @@ Bytes decode_base64(std::string_view text) {
 
 }  // namespace
 
-Bytes to_utf8(Bytes bytes) {
+ByteVector to_utf8(ByteVector bytes) {
   const std::string_view start = text_of(bytes).substr(0, 2);
   // Without a mark, a first letter in ASCII shows which of its two bytes is the high one.
   if (start.size() == 2 && (start == "\xfe\xff" || start[0] == '\0')) {
@@ -118,13 +118,13 @@ bool has_begin_line(std::string_view text) {
   return std::string_view(kept.data(), kept.size()).find(kBegin) != kNowhere;
 }
 
-Bytes binary_to_text(std::string_view kind, std::span<const std::byte> binary) {
+ByteVector binary_to_text(std::string_view kind, std::span<const std::byte> binary) {
   std::string label(kind);
   for (char& letter : label) {
     if (letter == '-') letter = ' ';
     if (letter >= 'a') letter = static_cast<char>(letter - 'a' + 'A');
   }
-  Bytes out;
+  ByteVector out;
   append(out, bytes_of(concat("-----BEGIN POSTERN ", label, "-----\n")));
   for (std::size_t done = 0; done < binary.size(); done += kBytesPerLine) {
     const std::size_t count = std::min(kBytesPerLine, binary.size() - done);
@@ -139,7 +139,7 @@ Bytes binary_to_text(std::string_view kind, std::span<const std::byte> binary) {
   return out;
 }
 
-Bytes text_to_binary(std::string_view text) {
+ByteVector text_to_binary(std::string_view text) {
   const auto kept = squeeze(text);
   return decode_base64(find_block({kept.data(), kept.size()}));
 }

@@ -23,13 +23,13 @@ StoredObject read_archived(Archive& archive) {
     std::string text;  // No longer than the document, which the archive already holds.
     archive(cereal::make_nvp("postern", text));
     const auto bytes = std::as_bytes(std::span(text));
-    const Bytes copy(bytes.begin(), bytes.end());
+    const ByteVector copy(bytes.begin(), bytes.end());
     wipe(text.data(), text.size());
     return StoredObject::from_bytes(copy, name);
   } else {
     // The length is only a claim, so memory grows no faster than bytes arrive.
     constexpr std::uint64_t kChunkBytes = 1 << 16;
-    Bytes bytes;
+    ByteVector bytes;
     try {
       std::uint64_t length = 0;
       archive(length);
@@ -76,12 +76,12 @@ namespace cereal {
 template <class Archive, postern::Storable T>
 void save(Archive& archive, const T& object) {
   if constexpr (traits::is_text_archive<Archive>::value) {
-    const postern::Bytes bytes = postern::to_bytes(object, postern::FileForm::text);
+    const postern::ByteVector bytes = postern::to_bytes(object, postern::FileForm::text);
     std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     archive(make_nvp("postern", text));
     postern::detail::wipe(text.data(), text.size());
   } else {
-    const postern::Bytes bytes = postern::to_bytes(object);
+    const postern::ByteVector bytes = postern::to_bytes(object);
     archive(std::uint64_t{bytes.size()}, binary_data(bytes.data(), bytes.size()));
   }
 }

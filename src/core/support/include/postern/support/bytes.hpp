@@ -32,6 +32,6 @@ using WipedVector = std::vector<T, WipingAllocator<T>>;
 }  // namespace detail
 
 /// A vector of bytes that is wiped when it dies, since it may hold a secret key.
-using Bytes = detail::WipedVector<std::byte>;
+using ByteVector = detail::WipedVector<std::byte>;
 
 }  // namespace postern

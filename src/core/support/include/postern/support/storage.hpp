@@ -54,8 +54,8 @@ namespace detail {
 
 class Contents;
 
-Bytes encode(std::string_view kind, std::string_view scheme, FileForm form,
-             const std::function<void(FieldWriter&)>& write_fields);
+ByteVector encode(std::string_view kind, std::string_view scheme, FileForm form,
+                  const std::function<void(FieldWriter&)>& write_fields);
 
 template <Storable T>
 constexpr std::string_view family_of() {
@@ -94,7 +94,7 @@ class StoredObject {
   }
 
  private:
-  StoredObject(Bytes bytes, std::string name);
+  StoredObject(ByteVector bytes, std::string name);
   bool announces(std::string_view kind, std::string_view family) const noexcept;
   // `read_fields` returns the scheme of what it has read.
   void decode(std::string_view kind, std::string_view family,
@@ -107,7 +107,7 @@ class StoredObject {
 
 /// The bytes that `save` would write.
 template <Storable T>
-[[nodiscard]] Bytes to_bytes(const T& object, FileForm form = FileForm::binary) {
+[[nodiscard]] ByteVector to_bytes(const T& object, FileForm form = FileForm::binary) {
   using Codec = detail::Codec<T>;
   return detail::encode(Codec::kKind, Codec::scheme(object), form,
                         [&](detail::FieldWriter& writer) { Codec::write(writer, object); });
