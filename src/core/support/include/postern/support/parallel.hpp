@@ -31,6 +31,9 @@ struct Work {
   double nanoseconds;
 };
 
+// For whole operations of unknown size, such as signatures, which take 20 microseconds or more.
+constexpr Work batch_work(std::size_t count) noexcept { return {20'000 * static_cast<double>(count)}; }
+
 std::size_t threads_for(Work work) noexcept;
 
 void run_on_threads(std::size_t count, std::size_t threads, const void* body,

@@ -1,0 +1,33 @@
+postern_module(math USES support SOURCES
+  arithmetic.cpp
+  crt.cpp
+  fft.cpp
+  fft_kernels.cpp
+  gaussian.cpp
+  gaussian_kernels.cpp
+  integer.cpp
+  limb_kernels.cpp
+  limbs.cpp
+  modular_kernels.cpp
+  ntt.cpp
+  primes.cpp
+  rng.cpp
+  simd.cpp
+  uniform.cpp)
+
+find_package(Boost REQUIRED GLOBAL)
+find_package(hwy REQUIRED GLOBAL)
+
+# What a module links, privately, to write vector kernels. Only targets with a fused multiply-add
+# are built, beside Highway's one-lane target, which is the portable path.
+add_library(postern_kernel INTERFACE)
+add_library(postern::kernel ALIAS postern_kernel)
+target_include_directories(postern_kernel INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kernel>)
+target_compile_definitions(postern_kernel INTERFACE
+  HWY_COMPILE_ALL_ATTAINABLE
+  HWY_BROKEN_EMU128=1
+  "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_AVX2|HWY_AVX3|HWY_NEON))")
+target_link_libraries(postern_kernel INTERFACE hwy::hwy)
+
+target_link_libraries(postern_math PRIVATE postern::kernel Boost::headers OpenSSL::Crypto)

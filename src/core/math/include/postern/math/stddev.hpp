@@ -1,0 +1,31 @@
+#pragma once
+
+#include <compare>
+
+namespace postern {
+
+/// A width: the sigma of exp(-x^2 / (2 sigma^2)). Papers often use s = sigma sqrt(2 pi) instead.
+class Stddev {
+ public:
+  static constexpr double kMin = 0x1p-8;
+  static constexpr double kMax = 0x1p256;
+
+  /// Throws ParameterError outside [kMin, kMax].
+  explicit Stddev(double sigma);
+  static Stddev from_s(double s);
+  /// eta = 4.578 / sqrt(2 pi) = 1.826. From this width up, the Gaussian weight of the integers is
+  /// the same around every centre, to one part in 2^94.
+  static Stddev smoothing();
+
+  double value() const noexcept { return sigma_; }
+  friend auto operator<=>(Stddev, Stddev) = default;
+
+ private:
+  double sigma_;
+};
+
+namespace detail {
+inline constexpr double kEta = 1.8263577596777592;
+}  // namespace detail
+
+}  // namespace postern

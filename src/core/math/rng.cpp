@@ -1,0 +1,145 @@
+#include "postern/math/rng.hpp"
+
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "postern/support/error.hpp"
+#include "postern/support/fork.hpp"
+#include "postern/support/hash.hpp"
+
+namespace postern {
+namespace {
+
+using Key = detail::SecretBytes<32>;
+
+Key system_key() {
+  Key key;
+  detail::require_openssl(
+      RAND_priv_bytes(reinterpret_cast<unsigned char*>(key.bytes.data()), sizeof key.bytes) == 1,
+      "reading the system's entropy");
+  return key;
+}
+
+}  // namespace
+
+class Rng::Stream {
+ public:
+  Stream(std::span<const std::byte, 32> key, std::uint64_t nonce, bool from_os)
+      : from_os_(from_os) {
+    start(key, nonce);
+  }
+
+  bool from_os() const noexcept { return from_os_; }
+
+  void fill(std::span<std::byte> out) {
+    if (from_os_ && fork_depth_ != detail::fork_depth()) start(system_key().bytes, 0);
+    out = take_buffered(out);
+    if (out.size() >= kBufferBytes) return generate(out);
+    if (out.empty()) return;
+    generate(buffer_.bytes);
+    used_ = 0;
+    take_buffered(out);
+  }
+
+ private:
+  static constexpr std::size_t kBufferBytes = 256;
+
+  void start(std::span<const std::byte, 32> key, std::uint64_t nonce) {
+    static const EVP_CIPHER* const aes = EVP_CIPHER_fetch(nullptr, "AES-256-CTR", nullptr);
+    const std::array<std::uint64_t, 2> first_block = {nonce, 0};  // The second half counts.
+    detail::require_openssl(
+        aes != nullptr && cipher_ != nullptr &&
+            EVP_EncryptInit_ex2(
+                cipher_.get(), aes, reinterpret_cast<const unsigned char*>(key.data()),
+                reinterpret_cast<const unsigned char*>(first_block.data()), nullptr) == 1,
+        "AES-256-CTR");
+    used_ = kBufferBytes;
+    fork_depth_ = detail::fork_depth();
+  }
+
+  std::span<std::byte> take_buffered(std::span<std::byte> out) noexcept {
+    const std::size_t count = std::min(out.size(), kBufferBytes - used_);
+    std::copy_n(buffer_.bytes.data() + used_, count, out.data());
+    used_ += count;
+    return out.subspan(count);
+  }
+
+  void generate(std::span<std::byte> out) {
+    static constexpr std::array<unsigned char, 4096> kZeros{};
+    while (!out.empty()) {
+      const std::size_t count = std::min(out.size(), kZeros.size());
+      int written = 0;
+      detail::require_openssl(
+          EVP_EncryptUpdate(cipher_.get(), reinterpret_cast<unsigned char*>(out.data()), &written,
+                            kZeros.data(), static_cast<int>(count)) == 1,
+          "AES-256-CTR");
+      out = out.subspan(count);
+    }
+  }
+
+  std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher_{EVP_CIPHER_CTX_new(),
+                                                                          EVP_CIPHER_CTX_free};
+  detail::SecretBytes<kBufferBytes> buffer_;
+  std::size_t used_ = kBufferBytes;
+  std::uint64_t fork_depth_ = 0;
+  bool from_os_;
+};
+
+Rng::Rng(std::unique_ptr<Stream> stream) noexcept : stream_(std::move(stream)) {}
+Rng::Rng(Rng&&) noexcept = default;
+Rng& Rng::operator=(Rng&&) noexcept = default;
+Rng::~Rng() = default;
+
+Rng Rng::from_os() { return Rng(std::make_unique<Stream>(system_key().bytes, 0, true)); }
+
+Rng Rng::from_seed(std::span<const std::byte, 32> seed) {
+  return Rng(std::make_unique<Stream>(seed, 0, false));
+}
+
+Rng Rng::from_seed(std::string_view text) {
+  return detail::rng_from_hash(detail::Shake256::for_purpose("seed").field(text));
+}
+
+Rng::Stream& Rng::stream() {
+  if (!stream_) throw StateError("this generator was moved from; draw from the one it moved to");
+  return *stream_;
+}
+
+void Rng::fill(std::span<std::byte> out) { stream().fill(out); }
+
+Rng::result_type Rng::operator()() {
+  result_type word = 0;
+  fill(std::as_writable_bytes(std::span(&word, 1)));
+  return word;
+}
+
+std::vector<Rng> Rng::split(std::size_t count) {
+  const detail::ChildStreams streams(*this);
+  std::vector<Rng> children;
+  children.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) children.push_back(streams[index]);
+  return children;
+}
+
+namespace detail {
+
+Rng rng_from_hash(const Shake256& hash) {
+  Key key;
+  hash.squeeze(key.bytes);
+  return Rng::from_seed(key.bytes);
+}
+
+ChildStreams::ChildStreams(Rng& parent) : from_os_(parent.stream().from_os()) {
+  parent.fill(key_.bytes);
+}
+
+Rng ChildStreams::operator[](std::uint64_t index) const {
+  return Rng(std::make_unique<Rng::Stream>(key_.bytes, index, from_os_));
+}
+
+}  // namespace detail
+}  // namespace postern

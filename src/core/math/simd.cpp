@@ -1,0 +1,60 @@
+#include "postern/math/simd.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string>
+
+#include "postern/support/error.hpp"
+
+namespace postern {
+namespace {
+
+using detail::Simd;
+
+constexpr std::array<std::string_view, 4> kNames = {"portable", "avx2", "avx512", "neon"};
+
+Simd best_of_cpu() {
+#if defined(__x86_64__)
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+      !__builtin_cpu_supports("bmi2"))
+    return Simd::portable;
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return avx512 ? Simd::avx512 : Simd::avx2;
+#elif defined(__aarch64__)
+  return Simd::neon;
+#else
+  return Simd::portable;
+#endif
+}
+
+Simd choose() {
+  const Simd best = best_of_cpu();
+  const char* setting = std::getenv("POSTERN_SIMD");
+  if (setting == nullptr || *setting == '\0') return best;
+  std::string name = setting;
+  for (char& letter : name)
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  const auto* found = std::ranges::find(kNames, name);
+  if (found == kNames.end())
+    throw ParameterError(detail::concat("POSTERN_SIMD is ", detail::quoted(setting),
+                                        "; unset it, or choose portable, avx2, avx512 or neon"));
+  const auto cap = static_cast<Simd>(found - kNames.begin());
+  // A cap from another family of CPUs leaves only what both families have.
+  return (cap == Simd::neon) == (best == Simd::neon) ? std::min(cap, best) : Simd::portable;
+}
+
+}  // namespace
+
+Simd detail::simd_in_use() {
+  static const Simd simd = choose();
+  return simd;
+}
+
+std::string_view instruction_set() {
+  return kNames[static_cast<std::size_t>(detail::simd_in_use())];
+}
+
+}  // namespace postern
