@@ -1,0 +1,100 @@
+#include "postern/lattice/field.hpp"
+
+#include <algorithm>
+
+#include "postern/lattice/grid.hpp"
+#include "postern/lattice/ring.hpp"
+#include "postern/support/error.hpp"
+
+namespace postern {
+namespace {
+
+void require_same_degree(const FieldElement& a, const FieldElement& b) {
+  if (a.field().degree() != b.field().degree())
+    throw ParameterError(detail::concat("field elements of degrees ", a.field().degree(), " and ",
+                                        b.field().degree(), " do not match; use one field"));
+}
+
+}  // namespace
+
+Field::Field(std::size_t degree) : degree_(degree) {
+  detail::require_degree(degree);
+  fft_ = std::make_shared<const detail::Fft>(degree);
+}
+
+FieldElement Field::element(std::span<const double> coefficients) const {
+  detail::require_coefficient_count({1, 1, degree_}, coefficients.size());
+  FieldElement result(*this);
+  std::ranges::copy(coefficients, result.spectrum_.begin());
+  fft_->forward(result.spectrum_);
+  return result;
+}
+
+FieldElement Field::constant(double value) const {
+  FieldElement result(*this);
+  std::fill_n(result.spectrum_.begin(), result.spectrum_.size() / 2, value);
+  return result;
+}
+
+FieldElement::FieldElement(Field field)
+    : field_(std::move(field)),
+      spectrum_(detail::Buffer<double>::zeroed(detail::spectrum_size(field_.degree()))) {}
+
+FieldElement::FieldElement(Field field, detail::ConstSpectrum spectrum)
+    : FieldElement(std::move(field)) {
+  std::ranges::copy(spectrum, spectrum_.begin());
+}
+
+std::vector<double> FieldElement::coefficients() const {
+  FieldElement scaled = detail::Fft::inverse_scale(field_.degree()) * *this;
+  field_.fft().inverse(scaled.spectrum_);
+  return {scaled.spectrum_.begin(), scaled.spectrum_.begin() + field_.degree()};
+}
+
+FieldElement FieldElement::adjoint() const {
+  FieldElement result(field_);
+  detail::multiply_adjoint_add_slots(result.spectrum_, field_.constant(1).spectrum_.data(),
+                                     spectrum_.data());
+  return result;
+}
+
+FieldElement FieldElement::inverse() const {
+  const FieldElement conjugate = adjoint();
+  FieldElement inverse_magnitude = *this * conjugate;
+  if (!detail::inverse_sqrt_slots(inverse_magnitude.spectrum_))
+    throw ParameterError("this field element vanishes in a slot, so it has no inverse");
+  return conjugate * inverse_magnitude * inverse_magnitude;
+}
+
+std::pair<FieldElement, FieldElement> FieldElement::split() const {
+  if (field_.degree() == 1) throw ParameterError("a field element of degree 1 has no halves");
+  Field half = field_;
+  half.degree_ /= 2;
+  std::pair halves{FieldElement(half), FieldElement(half)};
+  field_.fft().split(spectrum_, halves.first.spectrum_, halves.second.spectrum_);
+  return halves;
+}
+
+FieldElement FieldElement::merge(const FieldElement& even, const FieldElement& odd) {
+  require_same_degree(even, odd);
+  Field whole = even.field_;
+  whole.degree_ *= 2;
+  FieldElement result(whole.degree_ <= whole.fft().max_degree() ? whole : Field(whole.degree_));
+  result.field_.fft().merge(even.spectrum_, odd.spectrum_, result.spectrum_);
+  return result;
+}
+
+FieldElement& FieldElement::add_scaled(const FieldElement& other, double scale) {
+  require_same_degree(*this, other);
+  detail::add_scaled(spectrum_, other.spectrum_.data(), scale);
+  return *this;
+}
+
+FieldElement operator*(const FieldElement& a, const FieldElement& b) {
+  require_same_degree(a, b);
+  FieldElement result(a.field_);
+  detail::multiply_add_slots(result.spectrum_, a.spectrum_.data(), b.spectrum_.data());
+  return result;
+}
+
+}  // namespace postern

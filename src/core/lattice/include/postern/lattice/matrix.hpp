@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "postern/lattice/residues.hpp"
+#include "postern/lattice/ring.hpp"
+#include "postern/lattice/short_matrix.hpp"
+#include "postern/math/limbs.hpp"
+
+namespace postern {
+
+/// Ring elements are read, hashed and stored as coefficients, and multiplied in NTT form.
+enum class Form : std::uint8_t { coeff, ntt };
+
+/// A matrix over a Ring. Mixing forms does not compile; mixing rings or shapes throws
+/// ParameterError.
+template <Form F = Form::coeff>
+class Matrix {
+ public:
+  /// Zero.
+  Matrix(const Ring& ring, std::size_t rows, std::size_t cols)
+      : Matrix(ring, detail::zero_residues(ring, rows, cols)) {}
+  /// Integers, reduced modulo q.
+  Matrix(const Ring& ring, const ShortMatrix& integers)
+    requires(F == Form::coeff)
+      : Matrix(ring, detail::reduce_integers(ring, integers.view())) {}
+
+  const Ring& ring() const noexcept { return ring_; }
+  std::size_t rows() const noexcept { return grid_.shape().rows; }
+  std::size_t cols() const noexcept { return grid_.shape().cols; }
+
+  Matrix block(std::size_t row, std::size_t col, std::size_t rows, std::size_t cols) const {
+    return {ring_, grid_.block({row, col}, rows, cols, grid_.limbs())};
+  }
+  /// Overwrites the entries from (row, col) on with a smaller matrix, or one entry with a Poly.
+  void set_block(std::size_t row, std::size_t col, const Matrix& block) {
+    detail::require_same_ring(ring_, block.ring_);
+    grid_.set_block({row, col}, block.grid_);
+  }
+
+  /// Of one entry, in [0, q), from the constant term up.
+  std::vector<Integer> coefficients(std::size_t row, std::size_t col = 0) const
+    requires(F == Form::coeff)
+  {
+    return detail::get_integers(detail::join_residues(ring_, block(row, col, 1, 1).grid_).all());
+  }
+  /// Every coefficient as an integer in (-q/2, q/2].
+  ShortMatrix centred() const
+    requires(F == Form::coeff)
+  {
+    return detail::centre_residues(ring_, grid_);
+  }
+
+  Matrix& operator+=(const Matrix& other) {
+    require_like(other);
+    detail::add_residues(ring_, grid_.all(), other.grid_.all());
+    return *this;
+  }
+  Matrix& operator-=(const Matrix& other) {
+    require_like(other);
+    detail::subtract_residues(ring_, grid_.all(), other.grid_.all());
+    return *this;
+  }
+  friend Matrix operator+(Matrix a, const Matrix& b) { return std::move(a += b); }
+  friend Matrix operator-(Matrix a, const Matrix& b) { return std::move(a -= b); }
+  friend Matrix operator-(const Matrix& a) { return Matrix(a.ring_, a.rows(), a.cols()) - a; }
+  friend Matrix operator*(const Integer& scalar, const Matrix& a) {
+    return {a.ring_, detail::scale_residues(a.ring_, a.grid_, scalar)};
+  }
+  friend Matrix operator*(const Matrix& a, const Matrix& b)
+    requires(F == Form::ntt)
+  {
+    detail::require_same_ring(a.ring_, b.ring_);
+    return {a.ring_, detail::multiply_in_ntt_form(a.ring_, a.grid_, b.grid_)};
+  }
+  /// Transforms `a` on each call. A PublicMatrix keeps its transforms.
+  friend Matrix operator*(const Matrix& a, const ShortMatrix& x)
+    requires(F == Form::coeff)
+  {
+    return {a.ring_, detail::multiply_by_integers(a.ring_, a.grid_, x.view())};
+  }
+  /// Takes the same time wherever they differ.
+  friend bool operator==(const Matrix& a, const Matrix& b) {
+    return a.ring_ == b.ring_ && detail::equal_residues(a.grid_, b.grid_);
+  }
+
+  // Not public.
+  Matrix(const Ring& ring, detail::Grid grid) : ring_(ring), grid_(std::move(grid)) {}
+  const detail::Grid& grid() const& noexcept { return grid_; }
+  detail::Grid grid() && noexcept { return std::move(grid_); }
+
+ private:
+  void require_like(const Matrix& other) const {
+    detail::require_same_ring(ring_, other.ring_);
+    detail::require_same_shape(grid_.shape(), other.grid_.shape());
+  }
+
+  Ring ring_;
+  detail::Grid grid_;
+};
+
+/// Move the argument in to reuse its memory.
+[[nodiscard]] inline Matrix<Form::ntt> to_ntt(Matrix<Form::coeff> matrix) {
+  const Ring ring = matrix.ring();
+  detail::Grid grid = std::move(matrix).grid();
+  detail::transform_to_ntt(ring, grid);
+  return {ring, std::move(grid)};
+}
+
+[[nodiscard]] inline Matrix<Form::coeff> to_coeff(Matrix<Form::ntt> matrix) {
+  const Ring ring = matrix.ring();
+  detail::Grid grid = std::move(matrix).grid();
+  detail::transform_to_coefficients(ring, grid);
+  return {ring, std::move(grid)};
+}
+
+}  // namespace postern

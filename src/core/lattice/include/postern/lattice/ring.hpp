@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "postern/math/integer.hpp"
+
+namespace postern {
+namespace detail {
+class RingTables;
+}  // namespace detail
+
+inline constexpr std::size_t kMaxDegree = std::size_t{1} << 16;
+inline constexpr std::size_t kMaxModuli = 64;
+
+/// A ring, unchecked. Give the degree, and either `modulus_bits` or `moduli`.
+struct RingSpec {
+  std::size_t degree = 0;
+  /// Asks for the `prime_count` largest primes of this many bits that are 1 modulo 2 `degree`.
+  std::size_t modulus_bits = 0;
+  std::size_t prime_count = 1;
+  /// Any one modulus of up to 1,024 bits, or up to 64 coprime ones of up to 60 bits each (RNS).
+  std::vector<Integer> moduli{};
+};
+
+/// Z_q[X] / (X^n + 1) for a power of two n. A handle to constant tables: cheap to copy, and safe to
+/// share between threads.
+class Ring {
+ public:
+  explicit Ring(const RingSpec& spec);
+  // Moving copies, so that no Ring is ever empty.
+  Ring(const Ring&) = default;
+  Ring& operator=(const Ring&) = default;
+  ~Ring() = default;
+
+  std::size_t degree() const noexcept;
+  const Integer& modulus() const noexcept;  ///< The product of the moduli.
+  const std::vector<Integer>& moduli() const noexcept;
+  std::string to_string() const;
+
+  friend bool operator==(const Ring& a, const Ring& b) {
+    return a.tables_ == b.tables_ || (a.degree() == b.degree() && a.moduli() == b.moduli());
+  }
+
+  const detail::RingTables& tables() const noexcept { return *tables_; }  // Not public.
+
+ private:
+  std::shared_ptr<const detail::RingTables> tables_;
+};
+
+namespace detail {
+void require_degree(std::size_t degree);
+void require_same_ring(const Ring& a, const Ring& b);
+}  // namespace detail
+
+}  // namespace postern

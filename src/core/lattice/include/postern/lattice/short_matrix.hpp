@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "postern/lattice/grid.hpp"
+#include "postern/math/integer.hpp"
+
+namespace postern {
+
+/// A matrix over Z[X] / (X^n + 1), with no modulus: a trapdoor, a preimage or noise. Coefficients
+/// grow past 64 bits when they have to, and all arithmetic is exact.
+class ShortMatrix {
+ public:
+  /// `coefficients` lists the entries row by row, each from its constant term up.
+  ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
+              std::span<const Integer> coefficients);
+  ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
+              std::span<const std::int64_t> coefficients);
+
+  std::size_t degree() const noexcept { return grid_.shape().degree; }
+  std::size_t rows() const noexcept { return grid_.shape().rows; }
+  std::size_t cols() const noexcept { return grid_.shape().cols; }
+
+  /// Of one entry, from its constant term up.
+  std::vector<Integer> coefficients(std::size_t row, std::size_t col = 0) const;
+  /// Of all entries, row by row. Throws ParameterError if one outgrows 64 bits.
+  std::vector<std::int64_t> to_int64() const;
+  ShortMatrix block(std::size_t row, std::size_t col, std::size_t rows, std::size_t cols) const {
+    return {grid_.block({row, col}, rows, cols, grid_.limbs()), bound_};
+  }
+
+  /// Euclidean, over all coefficients.
+  Integer squared_norm() const;
+  double norm() const;
+
+  ShortMatrix& operator+=(const ShortMatrix& other);
+  ShortMatrix& operator-=(const ShortMatrix& other);
+  friend ShortMatrix operator+(ShortMatrix a, const ShortMatrix& b) { return std::move(a += b); }
+  friend ShortMatrix operator-(ShortMatrix a, const ShortMatrix& b) { return std::move(a -= b); }
+  friend ShortMatrix operator-(const ShortMatrix& a);
+  friend ShortMatrix operator*(const ShortMatrix& a, const ShortMatrix& b);
+  friend bool operator==(const ShortMatrix& a, const ShortMatrix& b);
+
+  // Not public. The bound is at least every magnitude, and decides the grid's limbs. Samplers take
+  // it from widths, not values, so code may branch on it.
+  ShortMatrix(detail::Grid grid, Integer bound);
+  explicit ShortMatrix(detail::Grid grid);  // Measures the bound.
+  const detail::Grid& grid() const noexcept { return grid_; }
+  detail::IntegerRows view() const { return {grid_.all(), grid_.shape(), bound_}; }
+
+ private:
+  void set_bound(Integer bound);
+
+  detail::Grid grid_;
+  Integer bound_;
+};
+
+}  // namespace postern

@@ -1,0 +1,99 @@
+#include "postern/lattice/residues.hpp"
+
+#include "postern/lattice/ring_tables.hpp"
+#include "postern/support/error.hpp"
+#include "postern/support/parallel.hpp"
+
+namespace postern::detail {
+namespace {
+
+// Calls body(ntt, coefficients, scratch lanes) for each entry modulo each factor that has an NTT.
+template <class Body>
+void for_each_transform(const Ring& ring, Grid& grid, const Body& body) {
+  const Shape& shape = grid.shape();
+  const Work work{1.5 * static_cast<double>(shape.size())};
+  for (const Factor& factor : ring.tables().factors()) {
+    if (!factor.has_ntt() || shape.degree == 1) continue;
+    const Ntt& ntt = factor.ntt();
+    parallel_pieces(shape.rows * shape.cols, ceil_div(16'384, shape.degree), work,
+                    [&](std::size_t first, std::size_t count) {
+                      Buffer<std::byte> lanes(ntt.lane_bytes());
+                      for (std::size_t entry = first; entry < first + count; ++entry)
+                        body(ntt, factor.part(grid.entries({0, entry})).data, lanes.data());
+                    });
+  }
+}
+
+}  // namespace
+
+Grid zero_residues(const Ring& ring, std::size_t rows, std::size_t cols) {
+  return Grid::zeroed({rows, cols, ring.degree()}, ring.tables().limbs());
+}
+
+void add_residues(const Ring& ring, LimbSpan sum, ConstLimbSpan other) {
+  for (const Factor& factor : ring.tables().factors())
+    factor.arithmetic().add(factor.part(sum), factor.part(other));
+}
+
+void subtract_residues(const Ring& ring, LimbSpan sum, ConstLimbSpan other) {
+  for (const Factor& factor : ring.tables().factors())
+    factor.arithmetic().subtract(factor.part(sum), factor.part(other));
+}
+
+Grid scale_residues(const Ring& ring, const Grid& grid, const Integer& factor) {
+  Grid result = Grid::zeroed(grid.shape(), grid.limbs());
+  for (const Factor& modulus : ring.tables().factors())
+    modulus.arithmetic().add_multiple(modulus.part(result.all()), modulus.part(grid.all()), factor);
+  return result;
+}
+
+bool equal_residues(const Grid& a, const Grid& b) noexcept {
+  return a.shape() == b.shape() && equal(a.all(), b.all());
+}
+
+void transform_to_ntt(const Ring& ring, Grid& grid) {
+  for_each_transform(ring, grid, [](const Ntt& ntt, std::int64_t* values, std::byte* lanes) {
+    ntt.load(values, lanes);
+    ntt.forward(lanes);
+    ntt.store(lanes, 1, values);
+  });
+}
+
+void transform_to_coefficients(const Ring& ring, Grid& grid) {
+  for_each_transform(ring, grid, [](const Ntt& ntt, std::int64_t* values, std::byte* lanes) {
+    ntt.load(values, lanes);
+    ntt.inverse(lanes);
+    ntt.store(lanes, ntt.inverse_scale(), values);
+  });
+}
+
+Grid reduce_integers(const Ring& ring, const IntegerRows& integers) {
+  if (integers.shape.degree != ring.degree())
+    throw ParameterError(concat("a matrix of ", integers.shape, " does not lie in the ring (", ring,
+                                "); give both one degree"));
+  Grid result(integers.shape, ring.tables().limbs());
+  for (const Factor& factor : ring.tables().factors())
+    factor.arithmetic().reduce(factor.part(result.all()), integers.values, integers.bound);
+  return result;
+}
+
+Grid join_residues(const Ring& ring, Grid grid) {
+  const RingTables& tables = ring.tables();
+  if (tables.factors().size() == 1) return grid;
+  const Crt& crt = tables.to_whole();
+  Grid scaled = Grid::zeroed(grid.shape(), grid.limbs());
+  for (std::size_t i = 0; const Factor& factor : tables.factors())
+    factor.arithmetic().add_multiple(factor.part(scaled.all()), factor.part(grid.all()),
+                                     crt.scale(i++));
+  Grid whole = Grid::zeroed(grid.shape(), tables.whole().limbs());
+  crt.add_values(whole.all(), scaled.all().data, tables.whole());
+  return whole;
+}
+
+ShortMatrix centre_residues(const Ring& ring, Grid grid) {
+  grid = join_residues(ring, std::move(grid));
+  ring.tables().whole().centre(grid.all());
+  return {std::move(grid), ring.modulus() / 2};
+}
+
+}  // namespace postern::detail

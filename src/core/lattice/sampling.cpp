@@ -1,0 +1,54 @@
+#include "postern/lattice/sampling.hpp"
+
+#include "postern/lattice/ring_tables.hpp"
+#include "postern/math/gaussian.hpp"
+#include "postern/math/uniform.hpp"
+#include "postern/support/parallel.hpp"
+
+namespace postern {
+
+Matrix<> sample_uniform(const Ring& ring, std::size_t rows, std::size_t cols, Rng& rng) {
+  detail::Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
+  for (const detail::Factor& factor : ring.tables().factors())
+    detail::sample_residues(factor.arithmetic(), factor.part(grid.all()), rng);
+  return {ring, std::move(grid)};
+}
+
+ShortMatrix sample_gaussian(const Ring& ring, std::size_t rows, std::size_t cols, Stddev stddev,
+                            Rng& rng) {
+  Integer bound = detail::gaussian_bound(stddev);
+  detail::Grid grid({rows, cols, ring.degree()}, detail::limbs_for(bound));
+  detail::fill_gaussian(grid.all(), stddev, rng);
+  return {std::move(grid), std::move(bound)};
+}
+
+namespace detail {
+
+Integer gaussian_bound(Stddev stddev) {
+  return Integer::from_double(IntegerGaussian(stddev).tail_bound());
+}
+
+void fill_gaussian(LimbSpan out, Stddev stddev, Rng& rng) {
+  constexpr std::size_t kPiece =
+      4096;  // Each has its own stream, so this is part of seeded output.
+  const ChildStreams streams(rng);
+  parallel_pieces(out.size, kPiece, Work{3.0 * static_cast<double>(out.size)},
+                  [&](std::size_t first, std::size_t count) {
+                    Rng stream = streams[first];
+                    sample_integers(stddev, nullptr, out.subspan(first, count), stream);
+                  });
+}
+
+Matrix<> expand_uniform(const Ring& ring, std::size_t rows, std::size_t cols,
+                        const Shake256& hash) {
+  Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
+  const auto& factors = ring.tables().factors();
+  const Work work{12.0 * static_cast<double>(grid.shape().size() * grid.limbs())};
+  parallel_for(factors.size(), work, [&](std::size_t i) {
+    expand_residues(factors[i].arithmetic(), factors[i].part(grid.all()), Shake256(hash).field(i));
+  });
+  return {ring, std::move(grid)};
+}
+
+}  // namespace detail
+}  // namespace postern

@@ -1,0 +1,111 @@
+#include "postern/lattice/short_matrix.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "postern/lattice/ring.hpp"
+#include "postern/lattice/short_multiplier.hpp"
+#include "postern/math/limbs.hpp"
+
+namespace postern {
+namespace {
+
+using detail::Grid;
+
+detail::Shape checked_shape(const detail::Shape& shape, std::size_t coefficients) {
+  detail::require_degree(shape.degree);
+  detail::require_coefficient_count(shape, coefficients);
+  return shape;
+}
+
+Grid to_grid(const detail::Shape& shape, std::span<const Integer> coefficients) {
+  std::size_t bits = 0;
+  for (const Integer& value : coefficients) bits = std::max(bits, value.bit_length());
+  Grid grid(checked_shape(shape, coefficients.size()), detail::limbs_for_bits(bits));
+  for (std::size_t i = 0; i < coefficients.size(); ++i)
+    detail::set_integer(grid.all(), i, coefficients[i]);
+  return grid;
+}
+
+Grid to_grid(const detail::Shape& shape, std::span<const std::int64_t> coefficients) {
+  Grid grid(checked_shape(shape, coefficients.size()), 1);
+  std::ranges::copy(coefficients, grid.all().data);
+  return grid;
+}
+
+}  // namespace
+
+ShortMatrix::ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
+                         std::span<const Integer> coefficients)
+    : ShortMatrix(to_grid({rows, cols, degree}, coefficients)) {}
+
+ShortMatrix::ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
+                         std::span<const std::int64_t> coefficients)
+    : ShortMatrix(to_grid({rows, cols, degree}, coefficients)) {}
+
+ShortMatrix::ShortMatrix(Grid grid, Integer bound) : grid_(std::move(grid)) {
+  set_bound(std::move(bound));
+}
+
+ShortMatrix::ShortMatrix(Grid grid) : grid_(std::move(grid)) {
+  set_bound(detail::magnitude_bound(grid_.all()));
+}
+
+void ShortMatrix::set_bound(Integer bound) {
+  if (const std::size_t limbs = detail::limbs_for(bound); limbs != grid_.limbs())
+    grid_ = grid_.block({}, rows(), cols(), limbs);
+  bound_ = std::move(bound);
+}
+
+std::vector<Integer> ShortMatrix::coefficients(std::size_t row, std::size_t col) const {
+  return detail::get_integers(grid_.checked_entry({row, col}));
+}
+
+std::vector<std::int64_t> ShortMatrix::to_int64() const {
+  const detail::ConstLimbSpan values = grid_.all();
+  if (values.limbs == 1) return {values.data, values.data + values.size};
+  std::vector<std::int64_t> words(values.size);
+  for (std::size_t i = 0; i < values.size; ++i)
+    words[i] = detail::get_integer(values, i).to_int64();
+  return words;
+}
+
+Integer ShortMatrix::squared_norm() const { return detail::squared_norm(grid_.all(), bound_); }
+
+double ShortMatrix::norm() const {
+  const Integer square = squared_norm();
+  const std::size_t halvings = square.bit_length() / 2;
+  return std::ldexp(std::sqrt(detail::ratio(square, Integer(1) << 2 * halvings)),
+                    static_cast<int>(halvings));
+}
+
+ShortMatrix& ShortMatrix::operator+=(const ShortMatrix& other) {
+  detail::require_same_shape(grid_.shape(), other.grid_.shape());
+  set_bound(bound_ + other.bound_);
+  detail::add(grid_.all(), other.grid_.all());
+  return *this;
+}
+
+ShortMatrix& ShortMatrix::operator-=(const ShortMatrix& other) {
+  detail::require_same_shape(grid_.shape(), other.grid_.shape());
+  set_bound(bound_ + other.bound_);
+  detail::subtract(grid_.all(), other.grid_.all());
+  return *this;
+}
+
+ShortMatrix operator-(const ShortMatrix& a) {
+  return ShortMatrix(Grid::zeroed(a.grid_.shape(), 1), 0) - a;
+}
+
+ShortMatrix operator*(const ShortMatrix& a, const ShortMatrix& b) {
+  detail::require_product_shapes(a.grid_.shape(), b.grid_.shape());
+  return detail::ShortMultiplier(Field(a.degree()), a.view()).multiply(b.view());
+}
+
+bool operator==(const ShortMatrix& a, const ShortMatrix& b) {
+  if (a.grid_.shape() != b.grid_.shape()) return false;
+  if (a.grid_.limbs() == b.grid_.limbs()) return detail::equal(a.grid_.all(), b.grid_.all());
+  return (a - b).squared_norm() == 0;
+}
+
+}  // namespace postern

@@ -1,0 +1,124 @@
+#include "postern/lattice/short_multiplier.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "postern/math/limbs.hpp"
+#include "postern/support/error.hpp"
+#include "tiles.hpp"
+
+namespace postern::detail {
+namespace {
+
+constexpr double kNanosecondsPerCoefficient = 1.2;
+
+// The largest |row| |column| for which rounding errors stay under 1/4. An FFT product errs by at
+// most (12 log2 n + 3) 2^-53 of that (Percival's bound), and each term of a sum adds one more unit.
+double norm_product_limit(const Shape& left) {
+  return 0x1p51 / static_cast<double>(12 * std::bit_width(left.degree) + 2 * left.cols);
+}
+
+}  // namespace
+
+ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integer& bound) {
+  if (bound.to_double() <= limit) return {};
+  if (limit < 2)
+    throw ParameterError("this product has too many terms to be exact; multiply it in blocks");
+  const auto width = static_cast<std::size_t>(std::ilogb(limit));
+  return {width, ceil_div(bound.bit_length(), width)};
+}
+
+ShortMultiplier::ShortMultiplier(Field field, const IntegerRows& left, double row_norm)
+    : field_(std::move(field)), shape_(left.shape) {
+  const double root_length = std::sqrt(static_cast<double>(shape_.cols * shape_.degree));
+  const double limit = norm_product_limit(shape_) / root_length;
+  row_norm = std::max(std::min(row_norm, left.bound.to_double() * root_length), 1.0);
+  row_sum_ = row_norm < 0x1p900 ? Integer::from_double(row_norm * root_length * (1 + 0x1p-40)) + 1
+                                : left.bound * shape_.cols * shape_.degree;
+  // If the whole left matrix leaves the right too few bits, the two share them equally.
+  constexpr double kLeastRightLimit = 0x1p12;
+  if (limit / row_norm < kLeastRightLimit) {
+    const double share = std::sqrt(limit / root_length);
+    digits_ = Digits::under(share, left.bound);
+    row_norm = share * root_length;
+  }
+  right_limit_ = limit / row_norm;
+
+  const Work work{kNanosecondsPerCoefficient * static_cast<double>(shape_.size())};
+  for (std::size_t index = 0; index < digits_.count; ++index) {
+    SlotMatrix& spectra = spectra_.emplace_back(shape_);
+    parallel_pieces(shape_.rows * shape_.cols, ceil_div(32'768, shape_.degree), work,
+                    [&](std::size_t first, std::size_t count) {
+                      for (std::size_t entry = first; entry < first + count; ++entry)
+                        transform(left.entry(0, entry), digits_, index, spectra(0, entry));
+                    });
+  }
+}
+
+void ShortMultiplier::transform(ConstLimbSpan entry, Digits digits, std::size_t index,
+                                Spectrum out) const {
+  out.back() = 0;  // The imaginary part at degree 1.
+  bits_to_doubles(entry, index * digits.width, index + 1 == digits.count ? 0 : digits.width,
+                  out.data());
+  field_.fft().forward(out);
+}
+
+void ShortMultiplier::add_tile(const IntegerRows& right, Digits digits, const Tile& tile,
+                               Grid& sum) const {
+  const std::size_t degree = shape_.degree;
+  SlotMatrix products({digits_.count, shape_.rows, degree});
+  Buffer<double> operand(spectrum_size(degree));
+  Buffer<std::int64_t> rounded(degree);
+  const auto multiply_column = [&](std::size_t col, std::size_t right_digit) {
+    std::ranges::fill(products.all(), 0.0);
+    for (std::size_t inner = tile.first_row; inner < tile.end_row; ++inner) {
+      transform(right.entry(inner, col), digits, right_digit, operand);
+      for (std::size_t digit = 0; digit < digits_.count; ++digit)
+        for (std::size_t row = 0; row < shape_.rows; ++row)
+          multiply_add_slots(products(digit, row), spectra_[digit](row, inner).data(),
+                             operand.data());
+    }
+    for (std::size_t digit = 0; digit < digits_.count; ++digit) {
+      for (std::size_t row = 0; row < shape_.rows; ++row) {
+        field_.fft().inverse(products(digit, row));
+        round_doubles(products(digit, row).first(degree), Fft::inverse_scale(degree),
+                      rounded.data());
+        add_shifted(sum.entries({row, col}), rounded.data(),
+                    digit * digits_.width + right_digit * digits.width);
+      }
+    }
+  };
+  for (std::size_t col = tile.first_col; col < tile.end_col; ++col)
+    for (std::size_t digit = 0; digit < digits.count; ++digit) multiply_column(col, digit);
+}
+
+void ShortMultiplier::add_product(Grid& sum, const IntegerRows& right) const {
+  require_product_shapes(shape_, right.shape);
+  const Digits digits = Digits::under(right_limit_, right.bound);
+  const Work work{kNanosecondsPerCoefficient *
+                  static_cast<double>(right.shape.size() * digits.count) *
+                  (1 + 0.2 * static_cast<double>(shape_.rows * digits_.count))};
+  add_in_tiles(
+      sum, 0, right.shape, work,
+      [&](const Tile& tile, Grid& out, std::size_t) { add_tile(right, digits, tile, out); },
+      [](LimbSpan total, ConstLimbSpan part) { add(total, part); });
+}
+
+ShortMatrix ShortMultiplier::multiply(const IntegerRows& right) const {
+  Integer bound = row_sum_ * right.bound;
+  Grid product = Grid::zeroed({shape_.rows, right.shape.cols, shape_.degree}, limbs_for(bound));
+  add_product(product, right);
+  return {std::move(product), std::move(bound)};
+}
+
+SlotMatrix ShortMultiplier::gram() const {
+  if (digits_.count == 1) return spectra_.front().gram();
+  SlotMatrix whole = SlotMatrix::zeroed(shape_);
+  for (std::size_t digit = 0; digit < digits_.count; ++digit)
+    add_scaled(whole.all(), spectra_[digit].all().data(),
+               std::ldexp(1.0, static_cast<int>(digit * digits_.width)));
+  return whole.gram();
+}
+
+}  // namespace postern::detail
