@@ -1,0 +1,23 @@
+// The whole public API, but for the adapters that need another library's headers.
+#pragma once
+
+#include "postern/lattice/field.hpp"
+#include "postern/lattice/matrix.hpp"
+#include "postern/lattice/poly.hpp"
+#include "postern/lattice/ring.hpp"
+#include "postern/lattice/sampling.hpp"
+#include "postern/lattice/short_matrix.hpp"
+#include "postern/math/gaussian.hpp"
+#include "postern/math/integer.hpp"
+#include "postern/math/primes.hpp"
+#include "postern/math/rng.hpp"
+#include "postern/math/simd.hpp"
+#include "postern/math/stddev.hpp"
+#include "postern/signature/batch.hpp"
+#include "postern/signature/gpv.hpp"
+#include "postern/support/error.hpp"
+#include "postern/support/parallel.hpp"
+#include "postern/trapdoor/gadget.hpp"
+#include "postern/trapdoor/params.hpp"
+#include "postern/trapdoor/perturbation_pool.hpp"
+#include "postern/trapdoor/trapdoor.hpp"

@@ -1,0 +1,2 @@
+postern_module(signature USES trapdoor SOURCES
+  gpv.cpp)

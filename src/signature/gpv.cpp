@@ -1,0 +1,87 @@
+#include "postern/signature/gpv.hpp"
+
+#include "postern/lattice/ring_multiplier.hpp"
+#include "postern/lattice/sampling.hpp"
+
+namespace postern {
+namespace {
+
+using detail::Shake256;
+
+// The message's digest already covers the public key and the context.
+Matrix<> hash_to_target(const TrapdoorParams& params, const Signature::Salt& salt,
+                        const Message::Digest& digest) {
+  return detail::expand_uniform(params.ring(), params.rank(), 1,
+                                Shake256::for_purpose("gpv target").field(salt).field(digest));
+}
+
+}  // namespace
+
+Message VerifyingKey::begin_message(std::string_view context) const {
+  auto prefix = Shake256::for_purpose("gpv message");
+  prefix.field(matrix_.digest()).field(context);
+  return {std::move(prefix), matrix_.digest()};
+}
+
+// A starts with the identity, so the head is u less the rest of A x.
+ShortMatrix VerifyingKey::recover_head(const Message& message, const Signature& signature) const {
+  detail::Grid head =
+      hash_to_target(params(), signature.salt(), message.digest_for(matrix_.digest())).grid();
+  matrix_.tail().accumulate(head, detail::Sign::minus, signature.tail().view());
+  return detail::centre_residues(params().ring(), std::move(head));
+}
+
+bool VerifyingKey::verify(const Message& message, const Signature& signature) const {
+  if (signature.params() != params()) return false;
+  const Integer room = params().squared_norm_bound() - signature.tail().squared_norm();
+  return room >= 0 && recover_head(message, signature).squared_norm() <= room;
+}
+
+ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& signature) const {
+  if (signature.params() != params())
+    throw ParameterError("this signature was made under other parameters; use its own key");
+  const ShortMatrix head = recover_head(message, signature);
+  detail::Grid whole({params().columns(), 1, head.degree()},
+                     std::max(head.grid().limbs(), signature.tail().grid().limbs()));
+  whole.set_block({}, head.grid());
+  whole.set_block({head.rows(), 0}, signature.tail().grid());
+  return ShortMatrix(std::move(whole));
+}
+
+Signature SigningKey::sign(const Message& message, Rng& rng) const {
+  return sign_with(message, nullptr, rng);
+}
+
+Signature SigningKey::sign(const Message& message, Perturbation&& perturbation, Rng& rng) const {
+  return sign_with(message, &perturbation, rng);
+}
+
+Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng& rng) const {
+  const Message::Digest digest = message.digest_for(trapdoor_.public_matrix().digest());
+  detail::SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  Rng stream = detail::rng_from_hash(
+      Shake256::for_purpose("gpv signing")
+          .field(secret_.bytes)
+          .field(fresh.bytes)
+          .field(digest)
+          .field(first != nullptr ? first->nonce() : std::span<const std::byte>()));
+
+  // Even at the smallest sizes most preimages meet the bound.
+  constexpr int kAttempts = 256;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    Signature::Salt salt;
+    stream.fill(salt);
+    const Matrix<> target = hash_to_target(params(), salt, digest);
+    const ShortMatrix x = attempt == 0 && first != nullptr
+                              ? trapdoor_.sample_preimage(target, std::move(*first), stream)
+                              : trapdoor_.sample_preimage(target, stream);
+    if (x.squared_norm() <= params().squared_norm_bound())
+      return {params(), salt, x.block(params().rank(), 0, x.rows() - params().rank(), 1)};
+  }
+  throw ParameterError(detail::concat("none of ", kAttempts, " preimages met the norm bound ",
+                                      params().norm_bound(),
+                                      "; the key's parameters are inconsistent"));
+}
+
+}  // namespace postern

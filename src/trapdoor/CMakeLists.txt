@@ -1,0 +1,13 @@
+postern_module(trapdoor USES lattice SOURCES
+  gadget.cpp
+  gadget_kernels.cpp
+  gadget_sampler.cpp
+  params.cpp
+  perturbation_pool.cpp
+  preimage_sampler.cpp
+  public_matrix.cpp
+  sample_pz.cpp
+  slot_sampler.cpp
+  trapdoor.cpp)
+
+target_link_libraries(postern_trapdoor PRIVATE postern::kernel)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "postern/lattice/poly.hpp"
+#include "postern/math/rng.hpp"
+#include "postern/math/stddev.hpp"
+
+namespace postern {
+
+/// The row g = (1, b, ..., b^(k-1)) for the least k with b^k >= q, and G = I (x) g at any rank.
+/// Over several moduli, g is one such row for each, zero modulo the others. A cheap handle.
+class Gadget {
+ public:
+  /// Any base from 2 to the largest modulus.
+  Gadget(const Ring& ring, const Integer& base);
+  // Moving copies, so that no Gadget is ever empty.
+  Gadget(const Gadget&) = default;
+  Gadget& operator=(const Gadget&) = default;
+  ~Gadget() = default;
+
+  const Ring& ring() const noexcept;
+  const Integer& base() const noexcept;
+  std::size_t digits() const noexcept;  ///< k.
+  /// alpha, the width of a preimage: (b + 1) eta, or b eta when q = b^k.
+  Stddev stddev() const noexcept;
+
+  /// G, with `rank` rows.
+  Matrix<> matrix(std::size_t rank = 1) const;
+  /// G z, where z has k rows for each row of the result.
+  Matrix<> operator*(const ShortMatrix& z) const;
+  /// A Gaussian z of width alpha with G z = target (Genise and Micciancio).
+  ShortMatrix sample_preimage(const Matrix<>& target, Rng& rng) const;
+
+  friend bool operator==(const Gadget& a, const Gadget& b) {
+    return a.ring() == b.ring() && a.base() == b.base();
+  }
+
+  // Not public. Add G z, or G itself from column `first_col` on, to residues.
+  void add_product(detail::Grid& sum, const detail::IntegerRows& z) const;
+  void add_matrix(detail::Grid& sum, std::size_t first_col) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace postern

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "postern/lattice/poly.hpp"
+#include "postern/math/rng.hpp"
+#include "postern/math/stddev.hpp"
+
+namespace postern {
+namespace detail {
+struct TrapdoorSecret;
+struct SamplerState;
+}  // namespace detail
+
+/// How the part of a perturbation that depends on the trapdoor is drawn. All give one distribution.
+enum class PerturbationMethod : std::uint8_t {
+  slots,      ///< A Cholesky factor in each FFT slot, then rounding. The fastest.
+  sample_pz,  ///< Genise and Micciancio's recursive SampleP_Z.
+};
+
+struct SamplerOptions {
+  /// At least the parameters' width, which is the default.
+  std::optional<Stddev> stddev{};
+  PerturbationMethod method = PerturbationMethod::slots;
+};
+
+/// The half of a preimage that needs no target. Two preimages from one perturbation would give the
+/// trapdoor away, so it cannot be copied or stored, is spent by use, and is void in a forked child.
+class Perturbation {
+ public:
+  Perturbation(Perturbation&& other) noexcept;
+  Perturbation& operator=(Perturbation&& other) noexcept;
+  ~Perturbation();
+
+  // Not public. Secret bytes that tell this perturbation from every other.
+  std::span<const std::byte> nonce() const;
+
+ private:
+  friend class PreimageSampler;
+  struct State;
+  explicit Perturbation(std::unique_ptr<State> state) noexcept;
+  State& usable() const;
+
+  std::unique_ptr<State> state_;
+};
+
+/// Samples x with A x = u from the spherical discrete Gaussian of one width. Trapdoor::sampler
+/// makes one. A cheap handle, safe to share between threads that each have their own Rng.
+class PreimageSampler {
+ public:
+  // Moving copies, so that no sampler is ever empty.
+  PreimageSampler(const PreimageSampler&) = default;
+  PreimageSampler& operator=(const PreimageSampler&) = default;
+  ~PreimageSampler() = default;
+
+  Stddev stddev() const noexcept;
+
+  /// One column of x for each column of the target. Columns are independent: they are shared among
+  /// the threads, and working memory does not grow with their number.
+  ShortMatrix sample_preimage(const Matrix<>& target, Rng& rng) const;
+
+  /// The same in two steps, for a target of one column.
+  Perturbation sample_perturbation(Rng& rng) const;
+  ShortMatrix sample_preimage(const Matrix<>& target, Perturbation&& perturbation, Rng& rng) const;
+
+  // Not public.
+  PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
+                  const SamplerOptions& options);
+
+ private:
+  std::shared_ptr<const detail::SamplerState> state_;
+};
+
+}  // namespace postern
