@@ -33,3 +33,5 @@ endfunction()
 find_package(cereal REQUIRED)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
              LINKS postern::support cereal::cereal)
+postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signature/files_test.cpp
+             LINKS postern::signature)

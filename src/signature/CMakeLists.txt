@@ -1,2 +1,3 @@
 postern_module(signature USES trapdoor SOURCES
+  files.cpp
   gpv.cpp)

@@ -1,4 +1,5 @@
 postern_module(trapdoor USES lattice SOURCES
+  files.cpp
   gadget.cpp
   gadget_kernels.cpp
   gadget_sampler.cpp

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include <algorithm>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -67,9 +67,9 @@ void expect_round_trips(const T& object) {
 }
 
 // Past the checksum, a changed or shortened file is either refused or the one encoding of what it
-// loads as. Returns how many changed files were accepted.
+// loads as. `check` sees each that is accepted, and their number is returned.
 template <class T>
-std::size_t expect_one_encoding(const T& object) {
+std::size_t expect_one_encoding(const T& object, const std::function<void(const T&)>& check = {}) {
   const std::string file = stored(object);
   std::size_t accepted = 0;
   for (std::size_t at = kChecksumStart; at < file.size() - kChecksumBytes; ++at) {
@@ -80,7 +80,9 @@ std::size_t expect_one_encoding(const T& object) {
       changed[at] = static_cast<char>(changed[at] ^ (1 << bit));
       changed = resealed(changed);
       try {
-        EXPECT_EQ(stored(loaded<T>(changed)), changed) << "byte " << at << ", bit " << bit;
+        const T other = loaded<T>(changed);
+        EXPECT_EQ(stored(other), changed) << "byte " << at << ", bit " << bit;
+        if (check) check(other);
         ++accepted;
       } catch (const FormatError&) {
         continue;

@@ -1,5 +1,6 @@
 postern_module(lattice USES math SOURCES
   field.cpp
+  files.cpp
   grid.cpp
   residues.cpp
   ring.cpp

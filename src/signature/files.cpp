@@ -1,0 +1,40 @@
+#include "postern/signature/files.hpp"
+
+namespace postern::detail {
+
+void Codec<VerifyingKey>::write(FieldWriter& out, const VerifyingKey& key) {
+  Codec<PublicMatrix>::write(out, key.public_matrix());
+}
+
+VerifyingKey Codec<VerifyingKey>::read(FieldReader& in, std::string_view scheme) {
+  return VerifyingKey(Codec<PublicMatrix>::read(in, scheme));
+}
+
+void Codec<SigningKey>::write(FieldWriter& out, const SigningKey& key) {
+  Codec<Trapdoor>::write(out, SigningKeyAccess::trapdoor(key));
+  out.bytes("signing_secret", SigningKeyAccess::secret(key).bytes);
+}
+
+SigningKey Codec<SigningKey>::read(FieldReader& in, std::string_view scheme) {
+  const Trapdoor trapdoor = Codec<Trapdoor>::read(in, scheme);
+  SecretBytes<32> secret;
+  in.bytes("signing_secret", secret.bytes);
+  return {trapdoor, secret};
+}
+
+void Codec<Signature>::write(FieldWriter& out, const Signature& signature) {
+  Codec<TrapdoorParams>::write(out, signature.params());
+  out.bytes("salt", signature.salt());
+  write_shorts(out, "tail", signature.tail());
+}
+
+// The parameters only give the shape here. A verifier compares them with its key's, and uses those.
+Signature Codec<Signature>::read(FieldReader& in, std::string_view scheme) {
+  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  Signature::Salt salt;
+  in.bytes("salt", salt);
+  const Shape shape{params.columns() - params.rank(), 1, params.ring().degree()};
+  return {params, salt, read_shorts(in, "tail", shape)};
+}
+
+}  // namespace postern::detail

@@ -1,0 +1,40 @@
+// Makes TrapdoorParams, PublicMatrix and Trapdoor storable.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "postern/lattice/files.hpp"
+#include "postern/trapdoor/trapdoor.hpp"
+
+namespace postern::detail {
+
+template <>
+struct Codec<TrapdoorParams> {
+  static constexpr std::string_view kKind = "parameters";
+  static constexpr std::string_view kFamily = "gpv";
+  static constexpr bool kSecret = false;
+  static std::string scheme(const TrapdoorParams& params) { return params.name(); }
+  static void write(FieldWriter& out, const TrapdoorParams& params);
+  static TrapdoorParams read(FieldReader& in, std::string_view scheme);
+};
+
+template <>
+struct Codec<PublicMatrix> {
+  static constexpr std::string_view kKind = "public-matrix";
+  static constexpr bool kSecret = false;
+  static std::string scheme(const PublicMatrix& matrix) { return matrix.params().name(); }
+  static void write(FieldWriter& out, const PublicMatrix& matrix);
+  static PublicMatrix read(FieldReader& in, std::string_view scheme);
+};
+
+template <>
+struct Codec<Trapdoor> {
+  static constexpr std::string_view kKind = "trapdoor";
+  static constexpr bool kSecret = true;
+  static std::string scheme(const Trapdoor& trapdoor) { return trapdoor.params().name(); }
+  static void write(FieldWriter& out, const Trapdoor& trapdoor);
+  static Trapdoor read(FieldReader& in, std::string_view scheme);
+};
+
+}  // namespace postern::detail
