@@ -76,9 +76,6 @@ TEST(Storage, ArraysOfEveryWidthComeBackExactly) {
       const auto back = loaded<Record>(stored(record, form));
       EXPECT_EQ(to_values(back.residues), residues) << bits;
       EXPECT_EQ(to_values(back.shorts), shorts) << bits;
-      detail::Integers wider(shorts.size() - 1, back.shorts.limbs() + 2);
-      back.shorts.copy_to(wider.span(), 1);
-      EXPECT_EQ(to_values(wider), Values(shorts.begin() + 1, shorts.end())) << bits;
     }
     EXPECT_THAT(stored(record, FileForm::json), HasSubstr(json_array(residues)));
     EXPECT_THAT(stored(record, FileForm::json), HasSubstr(json_array(shorts)));
@@ -92,6 +89,18 @@ TEST(Storage, AnOutlierAmongZerosComesBack) {
   shorts[500] = -1900;
   const Record record(to_limbs({}, 1), 1, to_limbs(shorts, 1));
   EXPECT_EQ(to_values(loaded<Record>(stored(record)).shorts), shorts);
+}
+
+TEST(Storage, WhatCouldNotBeLoadedIsNotSaved) {
+  const Big widest = -(Big(1) << 1080);
+  Record wordy = example();
+  wordy.name.assign(65537, 'a');
+  for (const FileForm form : kForms) {
+    const auto back = loaded<Record>(stored(Record({0, 1}, 1, to_limbs({widest}, 19)), form));
+    EXPECT_EQ(to_values(back.shorts), Values{widest});
+    EXPECT_THROW(stored(Record({0, 1}, 1, to_limbs({widest - 1}, 19)), form), ParameterError);
+    EXPECT_THROW(stored(wordy, form), ParameterError);
+  }
 }
 
 TEST(Storage, TheLayoutIsTheDocumentedOne) {

@@ -61,6 +61,22 @@ TEST(TrapdoorFiles, WidthsAreReadAndNotRecomputed) {
               HasSubstr("labelled gpv-128"));
 }
 
+// A file's label is checked against its contents, so a named set may never change its widths.
+TEST(TrapdoorFiles, NamedSetsStayAsTheyWereStored) {
+  EXPECT_EQ(stored(TrapdoorParams::named("gpv-128"), FileForm::text),
+            R"(-----BEGIN POSTERN PARAMETERS-----
+iVBTVFJOUQAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0xMjiACAEDAcD/AUABZmZmZmZm
+BkDNzMzMzMR3QFXc/LSEJedABuzFzKMxD+s4HdaQLuXS
+-----END POSTERN PARAMETERS-----
+)");
+  EXPECT_EQ(stored(TrapdoorParams::named("gpv-256"), FileForm::text),
+            R"(-----BEGIN POSTERN PARAMETERS-----
+iVBTVFJOUQAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0yNTaAEAEDATDWAUABAAAAAAAA
+8D/NzMzMzMxoQCgv9DKqJthABvuecEdFCF3WoDm3jfMB
+-----END POSTERN PARAMETERS-----
+)");
+}
+
 TEST(TrapdoorFiles, ATrapdoorIsCheckedAgainstItsPublicKey) {
   Rng rng = Rng::from_seed("files");
   const Trapdoor trapdoor = toy_pair(rng).trapdoor;

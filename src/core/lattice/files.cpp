@@ -21,7 +21,7 @@ Shape read_size(FieldReader& in, std::size_t degree) {
 
 Grid to_grid(const Integers& values, const Shape& shape, std::size_t limbs) {
   Grid grid(shape, limbs);
-  values.copy_to(grid.all());
+  assign(grid.all(), values.span());
   return grid;
 }
 
@@ -92,7 +92,7 @@ Matrix<> read_residues(FieldReader& in, std::string_view name, const Ring& ring,
     blocks.push_back(in.residues(name, dimensions_of(shape), factor.arithmetic().bits()));
   Grid grid(shape, tables.limbs());
   for (std::size_t i = 0; const Factor& factor : tables.factors()) {
-    blocks[i++].copy_to(factor.part(grid.all()));
+    assign(factor.part(grid.all()), blocks[i++].span());
     require_reduced(factor.part(grid.all()), factor.arithmetic(), name);
   }
   return {ring, std::move(grid)};

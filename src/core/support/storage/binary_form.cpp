@@ -39,6 +39,7 @@ class BinaryWriter final : public FieldWriter {
     bytes(name, std::as_bytes(std::span(&unsigned_zero, 1)));
   }
   void text(std::string_view name, std::string_view value) override {
+    require_storable(name, value);
     number(name, value.size());
     bytes(name, bytes_of(value));
   }
@@ -49,8 +50,8 @@ class BinaryWriter final : public FieldWriter {
                 ConstLimbSpan values) override {
     pack_fixed(out_, values, bits);
   }
-  void shorts(std::string_view /*name*/, const Dimensions& /*shape*/,
-              ConstLimbSpan values) override {
+  void shorts(std::string_view name, const Dimensions& /*shape*/, ConstLimbSpan values) override {
+    require_storable(name, values);
     pack_rice(out_, values);
   }
   void begin_group(std::string_view /*name*/) override {}

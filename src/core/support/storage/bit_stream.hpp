@@ -33,7 +33,10 @@ class BitWriter {
  public:
   BitWriter(ByteVector& out, std::size_t total_bits) {
     const std::size_t start = out.size();
-    out.resize(start + (total_bits + 7) / 8);
+    const std::size_t end = start + (total_bits + 7) / 8;
+    // The spare room keeps a checksum from moving the whole array.
+    if (end > out.capacity()) out.reserve(std::max(end + 128, 2 * start));
+    out.resize(end);
     next_ = out.data() + start;
   }
   BitWriter(const BitWriter&) = delete;

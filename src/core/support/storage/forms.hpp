@@ -24,6 +24,9 @@ class Contents {
 
 [[noreturn]] void throw_truncated(std::string_view cause);
 void require_known_version(std::uint64_t version);
+// Writers refuse, with a ParameterError, what readers would.
+void require_storable(std::string_view name, ConstLimbSpan shorts);
+void require_storable(std::string_view name, std::string_view text);
 
 bool starts_like_binary(std::span<const std::byte> bytes) noexcept;
 ByteVector write_binary(const FileInfo& info, const WriteFields& write_fields);

@@ -27,6 +27,7 @@ class JsonWriter final : public FieldWriter {
     natural(name, {digits.data(), end.ptr});
   }
   void text(std::string_view name, std::string_view value) override {
+    require_storable(name, value);
     begin_field(name);
     put("\"");
     for (const std::byte byte : bytes_of(value)) {
@@ -47,11 +48,12 @@ class JsonWriter final : public FieldWriter {
   }
   void residues(std::string_view name, const Dimensions& shape, std::size_t /*bits*/,
                 ConstLimbSpan values) override {
-    shorts(name, shape, values);
-  }
-  void shorts(std::string_view name, const Dimensions& shape, ConstLimbSpan values) override {
     std::size_t next = 0;
     put_array(name, shape, values, next);
+  }
+  void shorts(std::string_view name, const Dimensions& shape, ConstLimbSpan values) override {
+    require_storable(name, values);
+    residues(name, shape, 0, values);
   }
   void begin_group(std::string_view name) override { open(name, "{}"); }
   void begin_list(std::string_view name, std::size_t /*count*/) override { open(name, "[]"); }

@@ -18,6 +18,14 @@ constexpr std::uint64_t kDigitMask = kLimbMask;
 constexpr std::size_t kRiceParameterBits = 11;
 static_assert(kMaxStoredEntryBits < 1 << kRiceParameterBits);
 
+// Calls body(values). The compiler makes a second copy of the body for one limb, the common case,
+// in which every loop over limbs is gone.
+template <class Span, class Body>
+[[gnu::flatten]] auto specialised(Span values, const Body& body) {
+  if (values.limbs == 1) return body(Span{values.data, values.size, 1, 0});
+  return body(values);
+}
+
 // One value as its sign and its fold, which is x for x >= 0 and -x - 1 otherwise.
 class Folded {
  public:
@@ -73,10 +81,13 @@ inline void get_value(BitReader& reader, std::size_t bits, std::uint64_t high, b
 }
 
 // Raising the Rice parameter past `shift` costs a bit for each value, and saves this many.
-std::uint64_t saving_above(ConstLimbSpan values, std::size_t shift) noexcept {
-  std::uint64_t saved = 0;
-  for (std::size_t i = 0; i < values.size; ++i) saved += (Folded(values, i).shifted(shift) + 1) / 2;
-  return saved;
+std::uint64_t saving_above(ConstLimbSpan all, std::size_t shift) noexcept {
+  return specialised(all, [shift](ConstLimbSpan values) {
+    std::uint64_t saved = 0;
+    for (std::size_t i = 0; i < values.size; ++i)
+      saved += (Folded(values, i).shifted(shift) + 1) / 2;
+    return saved;
+  });
 }
 
 // The least parameter that gives the shortest code. This rule is part of the format, and makes
@@ -124,20 +135,6 @@ void Integers::trim() noexcept {
   limbs_ = needed;
 }
 
-void Integers::copy_to(LimbSpan out, std::size_t first) const {
-  if (out.limbs < limbs_ || first + out.size > size_)
-    throw_damaged("an array holds values that are too large for its parameters");
-  for (std::size_t limb = 0; limb < limbs_; ++limb)
-    std::copy_n(planes_.data() + limb * size_ + first, out.size, out.limb(limb));
-  for (std::size_t limb = limbs_; limb < out.limbs; ++limb) {
-    std::int64_t* below = out.limb(limb - 1);
-    for (std::size_t i = 0; i < out.size; ++i) {
-      below[out.stride + i] = below[i] >> kDigitBits;
-      below[i] &= kLimbMask;
-    }
-  }
-}
-
 std::size_t entry_count(const Dimensions& shape) noexcept {
   std::size_t count = 1;
   for (const std::size_t dimension : shape)
@@ -145,43 +142,50 @@ std::size_t entry_count(const Dimensions& shape) noexcept {
   return count;
 }
 
-std::size_t widest_bits(ConstLimbSpan values) noexcept {
-  for (std::size_t place = values.limbs + 1; place-- > 0;) {
-    std::uint64_t merged = 0;
-    for (std::size_t i = 0; i < values.size; ++i) merged |= Folded(values, i).digit(place);
-    if (merged != 0) return place * kDigitBits + static_cast<std::size_t>(std::bit_width(merged));
-  }
-  return 0;
+std::size_t widest_bits(ConstLimbSpan all) noexcept {
+  return specialised(all, [](ConstLimbSpan values) -> std::size_t {
+    for (std::size_t place = values.limbs + 1; place-- > 0;) {
+      std::uint64_t merged = 0;
+      for (std::size_t i = 0; i < values.size; ++i) merged |= Folded(values, i).digit(place);
+      if (merged != 0) return place * kDigitBits + static_cast<std::size_t>(std::bit_width(merged));
+    }
+    return 0;
+  });
 }
 
-void pack_fixed(ByteVector& out, ConstLimbSpan values, std::size_t bits) {
-  BitWriter writer(out, values.size * bits);
-  for (std::size_t i = 0; i < values.size; ++i) Folded(values, i).put_low(writer, bits);
+void pack_fixed(ByteVector& out, ConstLimbSpan all, std::size_t bits) {
+  specialised(all, [&out, bits](ConstLimbSpan values) {
+    BitWriter writer(out, values.size * bits);
+    for (std::size_t i = 0; i < values.size; ++i) Folded(values, i).put_low(writer, bits);
+  });
 }
 
 Integers unpack_fixed(std::span<const std::byte>& in, std::size_t count, std::size_t bits) {
-  BitReader reader(in);
-  require_bits(reader, count, std::max<std::size_t>(bits, 1));
+  require_bits(BitReader(in), count, std::max<std::size_t>(bits, 1));
   Integers values(count, limbs_for_bits(bits));
-  const LimbSpan out = values.span();
-  for (std::size_t i = 0; i < count; ++i) get_value(reader, bits, 0, false, out, i);
-  in = reader.finish();
+  in = specialised(values.span(), [in, bits](LimbSpan out) {
+    BitReader reader(in);
+    for (std::size_t i = 0; i < out.size; ++i) get_value(reader, bits, 0, false, out, i);
+    return reader.finish();
+  });
   values.trim();
   return values;
 }
 
-void pack_rice(ByteVector& out, ConstLimbSpan values) {
-  const std::size_t shift = rice_parameter(values);
-  std::size_t total_bits = kRiceParameterBits + values.size * (shift + 2);
-  for (std::size_t i = 0; i < values.size; ++i) total_bits += Folded(values, i).shifted(shift);
-  BitWriter writer(out, total_bits);
-  writer.put(shift, kRiceParameterBits);
-  for (std::size_t i = 0; i < values.size; ++i) writer.put_unary(Folded(values, i).shifted(shift));
-  for (std::size_t i = 0; i < values.size; ++i) {
-    const Folded value(values, i);
-    writer.put(value.negative() ? 1 : 0, 1);
-    value.put_low(writer, shift);
-  }
+void pack_rice(ByteVector& out, ConstLimbSpan all) {
+  specialised(all, [&out, shift = rice_parameter(all)](ConstLimbSpan values) {
+    std::size_t total_bits = kRiceParameterBits + values.size * (shift + 2);
+    for (std::size_t i = 0; i < values.size; ++i) total_bits += Folded(values, i).shifted(shift);
+    BitWriter writer(out, total_bits);
+    writer.put(shift, kRiceParameterBits);
+    for (std::size_t i = 0; i < values.size; ++i)
+      writer.put_unary(Folded(values, i).shifted(shift));
+    for (std::size_t i = 0; i < values.size; ++i) {
+      const Folded value(values, i);
+      writer.put(value.negative() ? 1 : 0, 1);
+      value.put_low(writer, shift);
+    }
+  });
 }
 
 Integers unpack_rice(std::span<const std::byte>& in, std::size_t count) {
@@ -199,12 +203,15 @@ Integers unpack_rice(std::span<const std::byte>& in, std::size_t count) {
     throw_damaged(concat("an array has ", bits, "-bit values, past the limit of ",
                          kMaxStoredEntryBits, " bits"));
   Integers values(count, limbs_for_bits(bits));
-  const LimbSpan out = values.span();
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool negative = reader.get(1) != 0;
-    get_value(reader, shift, highs[i], negative, out, i);
-  }
-  in = reader.finish();
+  in = specialised(values.span(), [&highs, reader, shift](LimbSpan out) {
+    BitReader rest = reader;
+    for (std::size_t i = 0; i < out.size; ++i) {
+      const bool negative = rest.get(1) != 0;
+      get_value(rest, shift, highs[i], negative, out, i);
+    }
+    return rest.finish();
+  });
+  const ConstLimbSpan out = values.span();
   if (saving_above(out, shift) > count || (shift > 0 && saving_above(out, shift - 1) <= count))
     throw_damaged(
         concat("an array has Rice parameter ", shift, ", which does not suit its values"));

@@ -7,6 +7,7 @@
 
 #include "storage/bit_stream.hpp"
 #include "storage/forms.hpp"
+#include "storage/packing.hpp"
 
 namespace postern {
 namespace detail {
@@ -84,6 +85,18 @@ void require_known_version(std::uint64_t version) {
     throw FormatError(concat("has the newer format version ", version,
                              ", and this release reads version ", kFormatVersion,
                              "; upgrade postern"));
+}
+
+void require_storable(std::string_view name, ConstLimbSpan shorts) {
+  if (shorts.limbs * kLimbBits >= kMaxStoredEntryBits && widest_bits(shorts) > kMaxStoredEntryBits)
+    throw ParameterError(concat("cannot store ", name, " of ", widest_bits(shorts),
+                                " bits; keep them to ", kMaxStoredEntryBits, " bits"));
+}
+
+void require_storable(std::string_view name, std::string_view text) {
+  if (text.size() > kMaxStoredTextBytes)
+    throw ParameterError(concat("cannot store ", text.size(), " bytes of ", name, "; keep it to ",
+                                kMaxStoredTextBytes, " bytes"));
 }
 
 std::uint64_t FieldReader::number_in(std::string_view name, std::uint64_t least,

@@ -22,7 +22,7 @@ inline constexpr std::size_t kMaxStoredTextBytes = 1 << 16;
 // Outermost first. An array does not store its own.
 using Dimensions = std::vector<std::size_t>;
 
-// An array of integers that owns its limbs.
+// An array of integers as a reader finds it.
 class Integers {
  public:
   Integers(std::size_t size, std::size_t limbs);  // The values start unset.
@@ -34,8 +34,6 @@ class Integers {
 
   // Drops top limbs that hold nothing but signs, while the top stays within [-2^60, 2^60).
   void trim() noexcept;
-  // Fills `out` with the values from `first` on. Needs out.limbs >= limbs().
-  void copy_to(LimbSpan out, std::size_t first = 0) const;
 
  private:
   Buffer<std::int64_t> planes_;
