@@ -23,3 +23,7 @@ if(POSTERN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+if(POSTERN_BUILD_BENCHMARKS)
+  add_subdirectory(benchmark)
+endif()

@@ -1,0 +1,23 @@
+find_package(benchmark REQUIRED)
+
+add_executable(postern_bench
+  kernels.cpp
+  signing.cpp)
+target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main)
+postern_warnings(postern_bench)
+
+add_executable(postern_scaling scaling.cpp)
+target_link_libraries(postern_scaling PRIVATE postern::postern)
+postern_warnings(postern_scaling)
+
+find_package(OpenFHE QUIET)
+if(OpenFHE_FOUND)
+  add_executable(postern_vs_openfhe openfhe_comparison.cpp)
+  # Its arithmetic is inline, so it gets the flags that it was built with.
+  separate_arguments(openfhe_flags UNIX_COMMAND "${OpenFHE_CXX_FLAGS}")
+  list(FILTER openfhe_flags EXCLUDE REGEX "^-W")
+  target_compile_options(postern_vs_openfhe PRIVATE ${openfhe_flags})
+  target_include_directories(postern_vs_openfhe SYSTEM PRIVATE
+    ${OpenFHE_INCLUDE} ${OpenFHE_INCLUDE}/core)
+  target_link_libraries(postern_vs_openfhe PRIVATE postern::postern OPENFHEcore)
+endif()
