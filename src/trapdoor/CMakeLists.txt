@@ -9,6 +9,7 @@ postern_module(trapdoor USES lattice SOURCES
   public_matrix.cpp
   sample_pz.cpp
   slot_sampler.cpp
-  trapdoor.cpp)
+  trapdoor.cpp
+  widths.cpp)
 
 target_link_libraries(postern_trapdoor PRIVATE postern::kernel)

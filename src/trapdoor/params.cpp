@@ -1,18 +1,16 @@
 #include "postern/trapdoor/params.hpp"
 
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "postern/support/error.hpp"
+#include "postern/trapdoor/widths.hpp"
 
 namespace postern {
 namespace {
 
 using detail::concat;
 using detail::DecidedWidths;
-using detail::kEta;
 
 struct NamedSet {
   std::string_view name;
@@ -25,34 +23,6 @@ constexpr std::array kNamedSets = {
     NamedSet{"gpv-128", 1024, 16760833, 64, 2.8, 380.3},
     NamedSet{"gpv-256", 2048, 14036993, 64, 1.0, 198.4},
 };
-
-// Newton's method, since libm's last bit differs between systems. In: x in (0, 2].
-double cube_root(double x) {
-  double root = 1;
-  for (int step = 0; step < 40; ++step) root = (2 * root + x / (root * root)) / 3;
-  return root;
-}
-
-// In each FFT slot a Gaussian matrix has its largest singular value near the sum of the roots of
-// its sides. The last term pays for the worst of the n/2 slots.
-double singular_value_cap(std::size_t degree, std::size_t rows, std::size_t cols, Stddev stddev) {
-  const double x = std::sqrt(static_cast<double>(rows));
-  const double y = std::sqrt(static_cast<double>(cols));
-  const double slots = std::max(std::countr_zero(degree) - 2, 0) / 10.0;
-  return stddev.value() * std::sqrt(static_cast<double>(degree)) *
-         (x + y + cube_root(1 / x + 1 / y) * slots);
-}
-
-Stddev preimage_stddev(const Gadget& gadget, double cap) {
-  const double alpha = gadget.stddev().value();
-  const double slack = std::max(1.05, alpha / std::sqrt(alpha * alpha - kEta * kEta));
-  const double stddev = slack * std::sqrt(alpha * alpha * (cap * cap + 1) + kEta * kEta);
-  if (stddev > Stddev::kMax)
-    throw ParameterError(
-        concat("these parameters need preimages of width ", alpha * cap,
-               ", past the limit of 2^256; choose a smaller base or trapdoor width"));
-  return Stddev(stddev);
-}
 
 void require_cap(double cap) {
   if (std::isnan(cap) || cap <= 0 || cap > Stddev::kMax)

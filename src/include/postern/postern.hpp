@@ -23,3 +23,4 @@
 #include "postern/trapdoor/params.hpp"
 #include "postern/trapdoor/perturbation_pool.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
+#include "postern/trapdoor/widths.hpp"

@@ -1,0 +1,24 @@
+// The two formulas from which every scheme's widths follow. docs/parameters.md derives them.
+#pragma once
+
+#include <cstddef>
+
+#include "postern/math/stddev.hpp"
+#include "postern/trapdoor/gadget.hpp"
+
+namespace postern {
+
+/// A cap on the largest singular value of a `rows` x `cols` matrix whose coefficients are
+/// independent and of this width. About nine draws in ten meet it.
+double singular_value_cap(std::size_t degree, std::size_t rows, std::size_t cols, Stddev stddev);
+
+/// The least width of preimages that hides any trapdoor whose largest singular value is under
+/// `cap`.
+Stddev preimage_stddev(const Gadget& gadget, double cap);
+
+namespace detail {
+// The same for a G-sampler of width `alpha`, with no limit on the result.
+double preimage_width(double alpha, double cap);
+}  // namespace detail
+
+}  // namespace postern

@@ -1,0 +1,55 @@
+#include "postern/trapdoor/widths.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "postern/support/error.hpp"
+
+namespace postern {
+namespace {
+
+using detail::concat;
+using detail::kEta;
+
+// Newton's method, since libm's last bit differs between systems. In: x in (0, 2].
+double cube_root(double x) {
+  double root = 1;
+  for (int step = 0; step < 40; ++step) root = (2 * root + x / (root * root)) / 3;
+  return root;
+}
+
+}  // namespace
+
+// In each FFT slot a Gaussian matrix has its largest singular value near the sum of the roots of
+// its sides. The last term pays for the worst of the n/2 slots.
+double singular_value_cap(std::size_t degree, std::size_t rows, std::size_t cols, Stddev stddev) {
+  detail::require_degree(degree);
+  if (rows == 0 || cols == 0)
+    throw ParameterError(concat("a ", rows, " x ", cols, " matrix has no singular value; ",
+                                "give it at least one row and one column"));
+  const double x = std::sqrt(static_cast<double>(rows));
+  const double y = std::sqrt(static_cast<double>(cols));
+  const double slots = std::max(std::countr_zero(degree) - 2, 0) / 10.0;
+  return stddev.value() * std::sqrt(static_cast<double>(degree)) *
+         (x + y + cube_root(1 / x + 1 / y) * slots);
+}
+
+double detail::preimage_width(double alpha, double cap) {
+  const double slack = std::max(1.05, alpha / std::sqrt(alpha * alpha - kEta * kEta));
+  return slack * std::sqrt(alpha * alpha * (cap * cap + 1) + kEta * kEta);
+}
+
+Stddev preimage_stddev(const Gadget& gadget, double cap) {
+  if (std::isnan(cap) || cap < 0)
+    throw ParameterError(concat(cap, " cannot cap a singular value; give zero or more"));
+  const double alpha = gadget.stddev().value();
+  const double stddev = detail::preimage_width(alpha, cap);
+  if (stddev > Stddev::kMax)
+    throw ParameterError(
+        concat("these parameters need preimages of width ", alpha * cap,
+               ", past the limit of 2^256; choose a smaller base or trapdoor width"));
+  return Stddev(stddev);
+}
+
+}  // namespace postern
