@@ -2,9 +2,18 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Boost REQUIRED)
 
+# Reference implementations. They link nothing of the library, so they cannot include it.
+add_library(postern_oracle STATIC oracle/integers.cpp oracle/statistics.cpp)
+target_include_directories(postern_oracle PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_features(postern_oracle PUBLIC cxx_std_20)
+target_compile_options(postern_oracle PRIVATE -O2)
+target_link_libraries(postern_oracle PRIVATE Boost::headers)
+postern_warnings(postern_oracle)
+
 add_library(postern_test_base INTERFACE)
 target_include_directories(postern_test_base INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(postern_test_base INTERFACE GTest::gmock_main rapidcheck Boost::headers)
+target_link_libraries(postern_test_base INTERFACE GTest::gmock_main rapidcheck Boost::headers
+                                                  postern_oracle)
 # The library does the heavy work; optimising the tests harder only slows their build.
 target_compile_options(postern_test_base INTERFACE -O1)
 
