@@ -119,6 +119,7 @@ void OutputFile::commit() {
   flush();
   const SignalPause pause;
   publish();
+  sync_folder_of(target_);
 }
 
 void OutputFile::commit_with(OutputFile& second) {
@@ -146,6 +147,8 @@ void OutputFile::commit_with(OutputFile& second) {
     throw;
   }
   if (!old.empty()) unlink(old.c_str());
+  sync_folder_of(target_);
+  sync_folder_of(second.target_);
 }
 
 void OutputFile::fail(int error_number) {
@@ -203,7 +206,6 @@ void OutputFile::publish() {
     temporary_.clear();
   }
   discard();
-  sync_folder_of(target_);
 }
 
 void OutputFile::discard() noexcept {

@@ -81,11 +81,10 @@ inline void get_value(BitReader& reader, std::size_t bits, std::uint64_t high, b
 }
 
 // Raising the Rice parameter past `shift` costs a bit for each value, and saves this many.
-std::uint64_t saving_above(ConstLimbSpan all, std::size_t shift) noexcept {
-  return specialised(all, [shift](ConstLimbSpan values) {
+std::uint64_t saving_above(ConstLimbSpan values, std::size_t shift) noexcept {
+  return specialised(values, [shift](ConstLimbSpan view) {
     std::uint64_t saved = 0;
-    for (std::size_t i = 0; i < values.size; ++i)
-      saved += (Folded(values, i).shifted(shift) + 1) / 2;
+    for (std::size_t i = 0; i < view.size; ++i) saved += (Folded(view, i).shifted(shift) + 1) / 2;
     return saved;
   });
 }
@@ -142,21 +141,21 @@ std::size_t entry_count(const Dimensions& shape) noexcept {
   return count;
 }
 
-std::size_t widest_bits(ConstLimbSpan all) noexcept {
-  return specialised(all, [](ConstLimbSpan values) -> std::size_t {
-    for (std::size_t place = values.limbs + 1; place-- > 0;) {
+std::size_t widest_bits(ConstLimbSpan values) noexcept {
+  return specialised(values, [](ConstLimbSpan view) -> std::size_t {
+    for (std::size_t place = view.limbs + 1; place-- > 0;) {
       std::uint64_t merged = 0;
-      for (std::size_t i = 0; i < values.size; ++i) merged |= Folded(values, i).digit(place);
+      for (std::size_t i = 0; i < view.size; ++i) merged |= Folded(view, i).digit(place);
       if (merged != 0) return place * kDigitBits + static_cast<std::size_t>(std::bit_width(merged));
     }
     return 0;
   });
 }
 
-void pack_fixed(ByteVector& out, ConstLimbSpan all, std::size_t bits) {
-  specialised(all, [&out, bits](ConstLimbSpan values) {
-    BitWriter writer(out, values.size * bits);
-    for (std::size_t i = 0; i < values.size; ++i) Folded(values, i).put_low(writer, bits);
+void pack_fixed(ByteVector& out, ConstLimbSpan values, std::size_t bits) {
+  specialised(values, [&out, bits](ConstLimbSpan view) {
+    BitWriter writer(out, view.size * bits);
+    for (std::size_t i = 0; i < view.size; ++i) Folded(view, i).put_low(writer, bits);
   });
 }
 
@@ -172,16 +171,15 @@ Integers unpack_fixed(std::span<const std::byte>& in, std::size_t count, std::si
   return values;
 }
 
-void pack_rice(ByteVector& out, ConstLimbSpan all) {
-  specialised(all, [&out, shift = rice_parameter(all)](ConstLimbSpan values) {
-    std::size_t total_bits = kRiceParameterBits + values.size * (shift + 2);
-    for (std::size_t i = 0; i < values.size; ++i) total_bits += Folded(values, i).shifted(shift);
+void pack_rice(ByteVector& out, ConstLimbSpan values) {
+  specialised(values, [&out, shift = rice_parameter(values)](ConstLimbSpan view) {
+    std::size_t total_bits = kRiceParameterBits + view.size * (shift + 2);
+    for (std::size_t i = 0; i < view.size; ++i) total_bits += Folded(view, i).shifted(shift);
     BitWriter writer(out, total_bits);
     writer.put(shift, kRiceParameterBits);
-    for (std::size_t i = 0; i < values.size; ++i)
-      writer.put_unary(Folded(values, i).shifted(shift));
-    for (std::size_t i = 0; i < values.size; ++i) {
-      const Folded value(values, i);
+    for (std::size_t i = 0; i < view.size; ++i) writer.put_unary(Folded(view, i).shifted(shift));
+    for (std::size_t i = 0; i < view.size; ++i) {
+      const Folded value(view, i);
       writer.put(value.negative() ? 1 : 0, 1);
       value.put_low(writer, shift);
     }
