@@ -1,6 +1,8 @@
 postern_module(trapdoor USES lattice SOURCES
   files.cpp
   gadget.cpp
+  gadget_decoding.cpp
+  gadget_digits.cpp
   gadget_kernels.cpp
   gadget_sampler.cpp
   params.cpp

@@ -13,6 +13,7 @@ namespace postern {
 namespace {
 
 using detail::concat;
+using detail::count_digits;
 using detail::Grid;
 
 // The part of g that belongs to one factor of q.
@@ -33,12 +34,6 @@ void require_base(const Ring& ring, const Integer& base) {
                " bits needs widths past the limit of 2^256; choose a smaller one"));
 }
 
-std::size_t count_digits(const Integer& modulus, const Integer& base) {
-  std::size_t digits = 1;
-  for (Integer reach = base; reach < modulus; reach *= base) ++digits;
-  return digits;
-}
-
 // How many digits of this bound Horner's rule can join without leaving one limb.
 std::size_t digits_per_word(const Integer& base, const Integer& bound, std::size_t most) {
   std::size_t count = 1;
@@ -49,6 +44,12 @@ std::size_t digits_per_word(const Integer& base, const Integer& bound, std::size
 }
 
 }  // namespace
+
+std::size_t detail::count_digits(const Integer& modulus, const Integer& base) {
+  std::size_t digits = 1;
+  for (Integer reach = base; reach < modulus; reach *= base) ++digits;
+  return digits;
+}
 
 struct Gadget::State {
   State(const Ring& ring_in, const Integer& base_in) : ring(ring_in), base(base_in) {

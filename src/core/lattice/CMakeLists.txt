@@ -1,11 +1,18 @@
 postern_module(lattice USES math SOURCES
+  blocks.cpp
+  extension_field.cpp
   field.cpp
   files.cpp
   grid.cpp
+  hashing.cpp
+  inverse.cpp
+  norms.cpp
+  printing.cpp
   residues.cpp
   ring.cpp
   ring_multiplier.cpp
   sampling.cpp
   short_matrix.cpp
   short_multiplier.cpp
-  slot_matrix.cpp)
+  slot_matrix.cpp
+  tags.cpp)

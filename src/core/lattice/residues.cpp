@@ -67,6 +67,14 @@ void transform_to_coefficients(const Ring& ring, Grid& grid) {
   });
 }
 
+Grid multiply_entries(const Ring& ring, const Grid& poly, Grid matrix) {
+  const Shape shape = matrix.shape();
+  matrix.reshape(1, shape.rows * shape.cols);
+  Grid product = multiply_in_ntt_form(ring, poly, matrix);
+  product.reshape(shape.rows, shape.cols);
+  return product;
+}
+
 Grid reduce_integers(const Ring& ring, const IntegerRows& integers) {
   if (integers.shape.degree != ring.degree())
     throw ParameterError(concat("a matrix of ", integers.shape, " does not lie in the ring (", ring,

@@ -22,6 +22,14 @@ ShortMatrix sample_gaussian(const Ring& ring, std::size_t rows, std::size_t cols
   return {std::move(grid), std::move(bound)};
 }
 
+ShortMatrix sample_ternary(const Ring& ring, std::size_t rows, std::size_t cols, Rng& rng) {
+  const detail::Arithmetic modulo_three(3);
+  detail::Grid grid({rows, cols, ring.degree()}, 1);
+  detail::sample_residues(modulo_three, grid.all(), rng);
+  modulo_three.centre(grid.all());
+  return {std::move(grid), 1};
+}
+
 namespace detail {
 
 Integer gaussian_bound(Stddev stddev) {

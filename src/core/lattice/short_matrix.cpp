@@ -51,6 +51,18 @@ ShortMatrix::ShortMatrix(Grid grid) : grid_(std::move(grid)) {
   set_bound(detail::magnitude_bound(grid_.all()));
 }
 
+ShortMatrix ShortMatrix::zero(std::size_t degree, std::size_t rows, std::size_t cols) {
+  detail::require_degree(degree);
+  return {Grid::zeroed({rows, cols, degree}, 1), 0};
+}
+
+ShortMatrix ShortMatrix::identity(std::size_t degree, std::size_t size) {
+  ShortMatrix result = zero(degree, size, size);
+  for (std::size_t i = 0; i < size; ++i) *result.grid_.entries({i, i}).data = 1;
+  result.bound_ = 1;
+  return result;
+}
+
 void ShortMatrix::set_bound(Integer bound) {
   if (const std::size_t limbs = detail::limbs_for(bound); limbs != grid_.limbs())
     grid_ = grid_.block({}, rows(), cols(), limbs);

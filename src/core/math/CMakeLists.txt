@@ -1,6 +1,7 @@
 postern_module(math USES support SOURCES
   arithmetic.cpp
   crt.cpp
+  division.cpp
   fft.cpp
   fft_kernels.cpp
   gaussian.cpp

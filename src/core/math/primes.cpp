@@ -44,19 +44,24 @@ bool is_prime(const Integer& candidate) {
 }
 
 std::vector<Integer> find_ntt_primes(std::size_t bits, std::size_t degree, std::size_t count) {
+  if (degree == 0) throw ParameterError("degree 0 has no NTT; choose a power of two");
+  return detail::find_primes(bits, {1, Integer(degree) * 2}, count);
+}
+
+std::vector<Integer> detail::find_primes(std::size_t bits, const ResidueClass& among,
+                                         std::size_t count) {
   if (bits < 2 || bits > kMaxModulusBits)
     throw ParameterError(detail::concat("cannot search for primes of ", bits, " bits; choose 2 to ",
                                         kMaxModulusBits));
-  if (degree == 0) throw ParameterError("degree 0 has no NTT; choose a power of two");
-  const Integer step = Integer(degree) * 2;
+  const auto& [residue, step] = among;
   std::vector<Integer> primes;
-  for (Integer candidate = ((Integer(1) << bits) - 2) / step * step + 1;
+  for (Integer candidate = ((Integer(1) << bits) - 1 - residue) / step * step + residue;
        primes.size() < count && candidate.bit_length() == bits; candidate -= step)
     if (is_prime(candidate)) primes.push_back(candidate);
   if (primes.size() < count)
     throw ParameterError(detail::concat("there are ", primes.size(), " primes of ", bits,
-                                        " bits that are 1 modulo ", step, ", not ", count,
-                                        "; choose more bits, or name the modulus"));
+                                        " bits that are ", residue, " modulo ", step, ", not ",
+                                        count, "; choose more bits, or name the modulus"));
   return primes;
 }
 

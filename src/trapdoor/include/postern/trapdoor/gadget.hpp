@@ -33,6 +33,28 @@ class Gadget {
   /// A Gaussian z of width alpha with G z = target (Genise and Micciancio).
   ShortMatrix sample_preimage(const Matrix<>& target, Rng& rng) const;
 
+  /// H G = H (x) g, for H of any shape: entry h becomes the k entries h g.
+  friend Matrix<Form::coeff> operator*(const Matrix<Form::coeff>& h, const Gadget& gadget) {
+    return {h.ring(), gadget.tensor(h.ring(), h.grid())};
+  }
+  friend Matrix<Form::ntt> operator*(const Matrix<Form::ntt>& h, const Gadget& gadget) {
+    return {h.ring(), gadget.tensor(h.ring(), h.grid())};
+  }
+
+  /// G^-1(target): digits of magnitude at most b/2 + 1, with G z = target.
+  ShortMatrix decompose(const Matrix<>& target) const;
+  /// Random digits of magnitude at most b, each with mean zero whatever the target.
+  ShortMatrix decompose_randomized(const Matrix<>& target, Rng& rng) const;
+  /// V, the summed variance of a uniform residue's k digits. Multiplying noise by the digits of d
+  /// uniform rows scales its width by sqrt(n d V).
+  double digit_variance() const;
+  double randomized_digit_variance() const;
+
+  /// Finds w from w G + e, if no coefficient of e passes decoding_radius(). Past that it returns
+  /// some other matrix and cannot tell, so check the error that the result leaves.
+  Matrix<> decode(const Matrix<>& noisy) const;
+  Integer decoding_radius() const;
+
   friend bool operator==(const Gadget& a, const Gadget& b) {
     return a.ring() == b.ring() && a.base() == b.base();
   }
@@ -42,8 +64,15 @@ class Gadget {
   void add_matrix(detail::Grid& sum, std::size_t first_col) const;
 
  private:
+  detail::Grid tensor(const Ring& ring_of_h, const detail::Grid& h) const;
+
   struct State;
   std::shared_ptr<const State> state_;
 };
+
+namespace detail {
+// The least k with base^k >= modulus.
+std::size_t count_digits(const Integer& modulus, const Integer& base);
+}  // namespace detail
 
 }  // namespace postern

@@ -47,6 +47,11 @@ class Grid {
   const Shape& shape() const noexcept { return shape_; }
   std::size_t limbs() const noexcept { return limbs_; }
 
+  // The same entries, cut into other rows. In: as many as before.
+  void reshape(std::size_t rows, std::size_t cols) noexcept {
+    shape_ = {rows, cols, shape_.degree};
+  }
+
   LimbSpan all() noexcept { return {words_.data(), shape_.size(), limbs_, shape_.size()}; }
   ConstLimbSpan all() const noexcept {
     return {words_.data(), shape_.size(), limbs_, shape_.size()};

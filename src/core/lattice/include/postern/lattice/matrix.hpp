@@ -16,6 +16,9 @@ namespace postern {
 /// Ring elements are read, hashed and stored as coefficients, and multiplied in NTT form.
 enum class Form : std::uint8_t { coeff, ntt };
 
+template <Form F>
+class Poly;
+
 /// A matrix over a Ring. Mixing forms does not compile; mixing rings or shapes throws
 /// ParameterError.
 template <Form F = Form::coeff>
@@ -28,11 +31,20 @@ class Matrix {
   Matrix(const Ring& ring, const ShortMatrix& integers)
     requires(F == Form::coeff)
       : Matrix(ring, detail::reduce_integers(ring, integers.view())) {}
+  static Matrix identity(const Ring& ring, std::size_t size) {
+    detail::Grid grid =
+        detail::reduce_integers(ring, ShortMatrix::identity(ring.degree(), size).view());
+    if constexpr (F == Form::ntt) detail::transform_to_ntt(ring, grid);
+    return {ring, std::move(grid)};
+  }
 
   const Ring& ring() const noexcept { return ring_; }
   std::size_t rows() const noexcept { return grid_.shape().rows; }
   std::size_t cols() const noexcept { return grid_.shape().cols; }
 
+  Poly<F> entry(std::size_t row, std::size_t col = 0) const {
+    return Poly<F>(block(row, col, 1, 1));
+  }
   Matrix block(std::size_t row, std::size_t col, std::size_t rows, std::size_t cols) const {
     return {ring_, grid_.block({row, col}, rows, cols, grid_.limbs())};
   }

@@ -30,6 +30,9 @@ class Poly {
   explicit Poly(Matrix<F> matrix) : matrix_(std::move(matrix)) {
     detail::require_same_shape(matrix_.grid().shape(), {1, 1, ring().degree()});
   }
+  static Poly constant(const Ring& ring, const Integer& value) {
+    return Poly(value * Matrix<F>::identity(ring, 1));
+  }
 
   operator const Matrix<F>&() const& noexcept {
     return matrix_;
@@ -71,6 +74,19 @@ class Poly {
     requires(F == Form::ntt)
   {
     return Poly(a.matrix_ * b.matrix_);
+  }
+  /// Multiplies every entry, whatever the shape.
+  friend Matrix<F> operator*(const Poly& a, Matrix<F> matrix)
+    requires(F == Form::ntt)
+  {
+    detail::require_same_ring(a.ring(), matrix.ring());
+    return {a.ring(),
+            detail::multiply_entries(a.ring(), a.matrix_.grid(), std::move(matrix).grid())};
+  }
+  friend Matrix<F> operator*(Matrix<F> matrix, const Poly& a)
+    requires(F == Form::ntt)
+  {
+    return a * std::move(matrix);
   }
   friend Matrix<F> operator*(const Poly& a, const ShortMatrix& row)
     requires(F == Form::coeff)

@@ -19,6 +19,7 @@ bool equal_residues(const Grid& a, const Grid& b) noexcept;
 void transform_to_ntt(const Ring& ring, Grid& grid);
 void transform_to_coefficients(const Ring& ring, Grid& grid);
 Grid multiply_in_ntt_form(const Ring& ring, const Grid& left, const Grid& right);
+Grid multiply_entries(const Ring& ring, const Grid& poly, Grid matrix);  // In NTT form.
 Grid multiply_by_integers(const Ring& ring, const Grid& left, const IntegerRows& right);
 
 // The Chinese remainder theorem in both directions.

@@ -17,6 +17,9 @@ inline Poly<> sample_uniform(const Ring& ring, Rng& rng) {
 ShortMatrix sample_gaussian(const Ring& ring, std::size_t rows, std::size_t cols, Stddev stddev,
                             Rng& rng);
 
+/// Independent coefficients, each -1, 0 or 1 with equal probability, at the ring's degree.
+ShortMatrix sample_ternary(const Ring& ring, std::size_t rows, std::size_t cols, Rng& rng);
+
 namespace detail {
 
 Integer gaussian_bound(Stddev stddev);

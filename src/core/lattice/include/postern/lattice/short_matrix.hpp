@@ -20,6 +20,8 @@ class ShortMatrix {
               std::span<const Integer> coefficients);
   ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
               std::span<const std::int64_t> coefficients);
+  static ShortMatrix zero(std::size_t degree, std::size_t rows, std::size_t cols);
+  static ShortMatrix identity(std::size_t degree, std::size_t size);
 
   std::size_t degree() const noexcept { return grid_.shape().degree; }
   std::size_t rows() const noexcept { return grid_.shape().rows; }
@@ -36,6 +38,10 @@ class ShortMatrix {
   /// Euclidean, over all coefficients.
   Integer squared_norm() const;
   double norm() const;
+  /// The largest magnitude of a coefficient. The time shows nothing of where it lies.
+  Integer infinity_norm() const;
+  /// s1, the most that the matrix stretches a vector, to nine digits.
+  double largest_singular_value() const;
 
   ShortMatrix& operator+=(const ShortMatrix& other);
   ShortMatrix& operator-=(const ShortMatrix& other);

@@ -17,4 +17,13 @@ bool is_prime(const Integer& candidate);
 /// Throws ParameterError if there are too few.
 std::vector<Integer> find_ntt_primes(std::size_t bits, std::size_t degree, std::size_t count = 1);
 
+namespace detail {
+
+struct ResidueClass {
+  Integer residue, modulus;
+};
+// Like find_ntt_primes, in any class.
+std::vector<Integer> find_primes(std::size_t bits, const ResidueClass& among, std::size_t count);
+
+}  // namespace detail
 }  // namespace postern

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "postern/lattice/poly.hpp"
+#include "postern/support/bytes.hpp"
+#include "postern/support/hash.hpp"
+
+namespace postern {
+
+/// SHAKE256 of a label and a list of fields: bytes, text, or integers as eight little-endian bytes.
+/// No two lists share an input, and no label gives an input that postern uses itself.
+class Xof {
+ public:
+  template <class... Fields>
+  explicit Xof(std::string_view label, const Fields&... fields)
+      : Xof(detail::Shake256::for_purpose("user")) {
+    add(label, fields...);
+  }
+
+  /// Appends more fields.
+  template <class... Fields>
+  Xof& add(const Fields&... fields) {
+    (hash_.field(fields), ...);
+    return *this;
+  }
+
+  /// The start of the output. Every call reads from the first byte.
+  void fill(std::span<std::byte> out) const { hash_.squeeze(out); }
+  ByteVector bytes(std::size_t count) const;
+
+  explicit Xof(detail::Shake256 hash) : hash_(std::move(hash)) {}  // Not public.
+
+ private:
+  detail::Shake256 hash_;
+};
+
+/// Uniform entries, within 2^-128 for each coefficient. An entry depends on its position, not on
+/// the shape. The time depends on the ring and the shape alone, so the fields may be secret.
+Matrix<> hash_to_ring(const Ring& ring, std::size_t rows, std::size_t cols, const Xof& xof);
+inline Poly<> hash_to_ring(const Ring& ring, const Xof& xof) {
+  return Poly<>(hash_to_ring(ring, 1, 1, xof));
+}
+
+namespace detail {
+
+// The library's own uses. Their purposes stand where a caller's Xof has "user".
+template <class... Fields>
+Xof library_xof(std::string_view purpose, const Fields&... fields) {
+  Xof xof(Shake256::for_purpose(purpose));
+  xof.add(fields...);
+  return xof;
+}
+
+}  // namespace detail
+}  // namespace postern

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "postern/lattice/poly.hpp"
+
+namespace postern {
+
+/// For any modulus. Throws ParameterError if there is no inverse; on word-size and RNS rings the
+/// time shows nothing else.
+[[nodiscard]] Poly<> inverse(const Poly<>& poly);
+/// Of a square matrix, in about rows^3 products. Above 1 x 1 the time follows the entries, so this
+/// is for public matrices such as tags.
+[[nodiscard]] Matrix<> inverse(const Matrix<>& matrix);
+
+}  // namespace postern

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "postern/lattice/hashing.hpp"
+
+namespace postern {
+
+/// Turns names into tags of which any two differ by an invertible matrix, as the proofs of tagged
+/// schemes need. docs/rings.md lists the rings that allow it. A cheap handle.
+/// Names are taken to be public: the time may follow them.
+class TagEncoding {
+ public:
+  /// Throws ParameterError, naming a prime that works, unless the ring has 2^256 such tags.
+  explicit TagEncoding(const Ring& ring, std::size_t rank = 1);
+  // Moving copies, so that no encoding is ever empty.
+  TagEncoding(const TagEncoding&) = default;
+  TagEncoding& operator=(const TagEncoding&) = default;
+  ~TagEncoding() = default;
+
+  /// 1, or 8 over NTT primes. A tag is this many rank x rank blocks side by side, and two tags
+  /// differ by an invertible matrix in at least one block.
+  std::size_t blocks() const noexcept;
+
+  /// The tag of a list of fields, as Xof takes them.
+  template <class... Fields>
+  Matrix<> tag(const Fields&... fields) const {
+    std::array<std::byte, 32> digest{};
+    detail::library_xof("tag", fields...).fill(digest);
+    return encode(digest);
+  }
+  Matrix<> encode(std::span<const std::byte, 32> digest) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// The `count` largest primes of `bits` bits, 33 or more, that suit tags at this degree. From
+/// degree 16 up their tags have one block.
+std::vector<Integer> find_tag_primes(std::size_t bits, std::size_t degree, std::size_t count = 1);
+
+}  // namespace postern
