@@ -4,6 +4,7 @@ project(postern VERSION 0.1.0 LANGUAGES CXX
 
 option(POSTERN_OPENMP "Use OpenMP where the compiler has it" ON)
 option(POSTERN_WERROR "Treat warnings in src/ as errors" OFF)
+option(POSTERN_BUILD_COMMAND "Build the postern command" ${PROJECT_IS_TOP_LEVEL})
 option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)
 option(POSTERN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 

@@ -9,3 +9,7 @@ add_library(postern::postern ALIAS postern_postern)
 target_include_directories(postern_postern INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(postern_postern INTERFACE postern::signature)
+
+if(POSTERN_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()

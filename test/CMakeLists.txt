@@ -44,3 +44,7 @@ postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.c
              LINKS postern::support cereal::cereal)
 postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signature/files_test.cpp
              LINKS postern::signature)
+
+if(POSTERN_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()

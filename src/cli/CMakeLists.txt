@@ -1,0 +1,32 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(Iconv REQUIRED)
+
+add_executable(postern_cli
+  arguments.cpp
+  commands/convert.cpp
+  commands/demo.cpp
+  commands/inspect.cpp
+  commands/keygen.cpp
+  commands/sample.cpp
+  commands/sign.cpp
+  commands/sweep.cpp
+  commands/verify.cpp
+  io.cpp
+  json.cpp
+  main.cpp
+  parser.cpp
+  record.cpp
+  schemes.cpp
+  sweep/grid.cpp
+  sweep/row_file.cpp
+  targets.cpp
+  text.cpp)
+set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
+target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 Iconv::Iconv
+                                          nlohmann_json::nlohmann_json)
+target_compile_definitions(postern_cli PRIVATE POSTERN_CLI_VERSION="${PROJECT_VERSION}")
+# The library does the heavy work; optimising the command harder only slows its build.
+target_compile_options(postern_cli PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off
+                                           $<$<BOOL:${POSTERN_WERROR}>:-Werror>)
+postern_warnings(postern_cli)

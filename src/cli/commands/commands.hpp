@@ -1,0 +1,17 @@
+// One function, in a file of its own, describes each command. main.cpp lists them.
+#pragma once
+
+#include "command.hpp"
+
+namespace postern::cli {
+
+Command convert_command();
+Command demo_command();
+Command inspect_command();
+Command keygen_command();
+Command sample_command();
+Command sign_command();
+Command sweep_command();
+Command verify_command();
+
+}  // namespace postern::cli

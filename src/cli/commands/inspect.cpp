@@ -1,0 +1,51 @@
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "stored.hpp"
+
+namespace postern::cli {
+namespace {
+
+// Parameters and shapes only: no coefficient is ever printed.
+template <class T>
+Record facts_of(const T& object) {
+  Record facts;
+  if constexpr (requires { describe(object); }) {
+    facts = describe(object);
+  } else if constexpr (requires { describe(object.params()); }) {
+    facts = describe(object.params());
+  } else if constexpr (requires { object.ring(); }) {
+    facts = describe(object.ring());
+  } else if constexpr (requires { object.degree(); }) {
+    facts.set("n", object.degree());
+  }
+  if constexpr (requires { object.rows(); })
+    facts.set("rows", object.rows()).set("columns", object.cols());
+  return facts;
+}
+
+int inspect(const Arguments& arguments) {
+  const StoredObject stored = read_stored(arguments.text("FILE"));
+  const FileInfo& info = stored.info();
+  Record facts;
+  facts.set("kind", info.kind)
+      .set("scheme", info.scheme)
+      .set("format_version", info.format_version)
+      .set("form", std::string(to_string(info.form)))
+      .set("bytes", info.bytes);
+  visit_stored(stored, [&](const auto& object) { facts.set_all(facts_of(object)); });
+  print(arguments.has("--json") ? facts.to_json() : facts.to_lines());
+  return kSuccess;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return {.name = "inspect",
+          .summary = "Check a stored object, and print its kind and parameters",
+          .examples = {"postern inspect alice.pub --json"},
+          .flags = {{"FILE", "", "A key, signature or other stored object", true},
+                    {"--json", "", "Print one JSON object"}},
+          .run = inspect};
+}
+
+}  // namespace postern::cli

@@ -1,0 +1,50 @@
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "schemes.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+template <class Family>
+void write_key_pair(const std::string& scheme, const Arguments& arguments) {
+  const std::string stem = arguments.text("--out");
+  const auto params = Family::params(scheme, arguments);
+  const FileForm form = chosen_form(arguments, "--format", stem);
+  // Opened first, so that a name that is taken is refused before the work.
+  OutputFile secret_file(stem + ".key", {.replace = arguments.force(), .secret = true});
+  OutputFile public_file(stem + ".pub", {.replace = arguments.force()});
+
+  Rng rng = arguments.rng();
+  const auto key = Family::SigningKey::generate(params, rng);
+  secret_file.write(to_bytes(key, form));
+  public_file.write(to_bytes(key.verifying_key(), form));
+  secret_file.commit_with(public_file);
+  warn_if_insecure(params);
+}
+
+int keygen(const Arguments& arguments) {
+  const std::string stem = arguments.text("--out");
+  if (stem == kStandardStream || !std::filesystem::path(stem).has_filename())
+    throw UsageError(concat("--out ", quote(stem), " cannot name two key files; give a name such ",
+                            "as alice, for alice.key and alice.pub"));
+  const std::string scheme = chosen_scheme(arguments, scheme_names());
+  visit_scheme(scheme, [&]<class Family>(Family) { write_key_pair<Family>(scheme, arguments); });
+  return kSuccess;
+}
+
+}  // namespace
+
+Command keygen_command() {
+  return {.name = "keygen",
+          .summary = "Make a secret key and its public key",
+          .examples = {"postern keygen --scheme gpv-128 --out alice",
+                       "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --out toy"},
+          .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
+                         {"--format", "FORM", "binary (default), text or json"},
+                         scheme_flag(scheme_names())} +
+                   ring_flags(),
+          .run = keygen};
+}
+
+}  // namespace postern::cli

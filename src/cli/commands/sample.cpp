@@ -1,0 +1,196 @@
+// Writes a transcript of preimages as JSON Lines; docs/command.md has the format.
+#include <charconv>
+#include <functional>
+
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "schemes.hpp"
+#include "targets.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+// Prints the entries of a matrix as JSON arrays.
+class MatrixText {
+ public:
+  // `bound` is at least every magnitude. Negative values are raised by `lift`.
+  MatrixText(ShortMatrix values, const Integer& bound, Integer lift = 0)
+      : values_(std::move(values)), lift_(std::move(lift)), quoted_(bound.bit_length() > 53) {
+    if (bound.bit_length() <= 62) words_ = values_.to_int64();
+  }
+  explicit MatrixText(const Matrix<>& residues)
+      : MatrixText(residues.centred(), residues.ring().modulus(), residues.ring().modulus()) {}
+  MatrixText(ShortMatrix gaussian, Stddev stddev)
+      : MatrixText(std::move(gaussian), Integer::from_double(32 * stddev.value())) {}
+
+  void append_column(std::string& out, std::size_t col) const {
+    append_list(out, values_.rows(), [&](std::size_t row) { append_entry(out, row, col); });
+  }
+
+  std::string whole() const {
+    std::string out;
+    append_list(out, values_.rows(), [&](std::size_t row) {
+      append_list(out, values_.cols(), [&](std::size_t col) { append_entry(out, row, col); });
+    });
+    return out;
+  }
+
+ private:
+  static void append_list(std::string& out, std::size_t count, const auto& append_item) {
+    out += '[';
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i > 0) out += ',';
+      append_item(i);
+    }
+    out += ']';
+  }
+
+  void append_entry(std::string& out, std::size_t row, std::size_t col) const {
+    const std::size_t degree = values_.degree();
+    if (!words_.empty())
+      return append_words(out, {&words_[(row * values_.cols() + col) * degree], degree});
+    const std::vector<Integer> entry = values_.coefficients(row, col);
+    append_list(out, degree, [&](std::size_t i) {
+      ((out += '"') += (entry[i] < 0 ? entry[i] + lift_ : entry[i]).to_string()) += '"';
+    });
+  }
+
+  void append_words(std::string& out, std::span<const std::int64_t> words) const {
+    constexpr std::size_t kLongest = 23;  // A sign, 19 digits, two quotes and a comma.
+    const std::int64_t lift = lift_.to_int64();
+    const std::size_t start = out.size();
+    out.resize(start + 1 + kLongest * words.size());
+    char* next = &out[start];
+    *next++ = '[';
+    for (const std::int64_t word : words) {
+      if (quoted_) *next++ = '"';
+      next = std::to_chars(next, next + kLongest, word + (lift & (word >> 63))).ptr;
+      if (quoted_) *next++ = '"';
+      *next++ = ',';
+    }
+    next[-1] = ']';
+    out.resize(static_cast<std::size_t>(next - out.data()));
+  }
+
+  ShortMatrix values_;
+  Integer lift_;
+  bool quoted_;                      // Many readers of JSON round numbers past 2^53.
+  std::vector<std::int64_t> words_;  // Empty if the values may not fit.
+};
+
+// A public matrix, and a way to sample its preimages.
+struct Source {
+  Matrix<> matrix;
+  Stddev stddev;
+  std::string trapdoor;  // As JSON. Empty if the transcript has none.
+  std::function<ShortMatrix(const Matrix<>& targets, Rng& rng)> sample;
+};
+
+Source gadget_source(const TrapdoorParams& params, const Arguments& arguments) {
+  for (const char* flag : {"--stddev", "--perturbation", "--trapdoor-stddev"})
+    arguments.refuse(flag, "does not apply to --gadget, which has no trapdoor; leave it out");
+  const Gadget& gadget = params.gadget();
+  return {gadget.matrix(params.rank()), gadget.stddev(), "",
+          std::bind_front(&Gadget::sample_preimage, gadget)};
+}
+
+Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments, Rng& rng) {
+  const SamplerOptions options{
+      .stddev = arguments.stddev("--stddev", params.stddev()),
+      .method = arguments.choice<PerturbationMethod>(
+          "--perturbation",
+          {{"slots", PerturbationMethod::slots}, {"sample-pz", PerturbationMethod::sample_pz}})};
+  const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+  const PreimageSampler sampler = trapdoor.sampler(options);
+  return {matrix.matrix(), sampler.stddev(),
+          MatrixText(trapdoor.reveal(), params.trapdoor_stddev()).whole(),
+          [sampler](const Matrix<>& targets, Rng& stream) {
+            return sampler.sample_preimage(targets, stream);
+          }};
+}
+
+std::string header_line(const TrapdoorParams& params, const Source& source) {
+  std::string line = Record()
+                         .set("n", params.ring().degree())
+                         .set("modulus", params.ring().modulus().to_string())
+                         .set("base", params.gadget().base())
+                         .set_real("stddev", source.stddev.value())
+                         .to_json();
+  line.resize(line.rfind('}'));
+  line += ", \"public\": " + MatrixText(source.matrix).whole();
+  if (!source.trapdoor.empty()) line += ", \"trapdoor\": " + source.trapdoor;
+  return line + "}\n";
+}
+
+void write_preimages(const Source& source, const Matrix<>& targets, Rng& rng, Output& output) {
+  const MatrixText u(targets);
+  const MatrixText x(source.sample(targets, rng), source.stddev);
+  std::string lines;
+  for (std::size_t col = 0; col < targets.cols(); ++col) {
+    u.append_column(lines += "{\"u\": ", col);
+    x.append_column(lines += ", \"x\": ", col);
+    lines += "}\n";
+    if (lines.size() >= 1 << 16 || col + 1 == targets.cols()) {
+      output.write(lines);
+      lines.clear();
+    }
+  }
+}
+
+// Part of seeded output, so it must not follow the number of threads.
+std::size_t batch_columns(const Matrix<>& matrix) {
+  constexpr std::size_t kCoefficients = std::size_t{1} << 19;
+  return std::clamp<std::size_t>(kCoefficients / (matrix.cols() * matrix.ring().degree()), 1, 1024);
+}
+
+int sample(const Arguments& arguments) {
+  const TrapdoorParams params = Gpv::params(chosen_scheme(arguments, Gpv::names()), arguments);
+  const std::string path = arguments.text("--out", kStandardStream);
+  std::optional<Matrix<>> chosen;
+  if (arguments.has("--targets")) {
+    arguments.refuse("--count", "and --targets both choose the targets; give only one of them");
+    require_other_file(path, arguments.text("--targets"));
+    chosen = read_targets(arguments.text("--targets"), params.ring(), params.rank());
+  }
+  const std::size_t count =
+      chosen ? chosen->cols() : arguments.count("--count", 1, 0, std::size_t{1} << 62);
+  Output output(path, {.replace = arguments.force()});
+
+  Rng rng = arguments.rng();
+  const bool gadget = arguments.has("--gadget");
+  const Source source =
+      gadget ? gadget_source(params, arguments) : trapdoor_source(params, arguments, rng);
+  if (!gadget) warn_if_insecure(params);
+  output.write(header_line(params, source));
+  for (std::size_t done = 0; done < count;) {
+    const std::size_t cols = std::min(batch_columns(source.matrix), count - done);
+    const Matrix<> targets = chosen ? chosen->block(0, done, params.rank(), cols)
+                                    : sample_uniform(params.ring(), params.rank(), cols, rng);
+    write_preimages(source, targets, rng, output);
+    done += cols;
+  }
+  output.commit();
+  return kSuccess;
+}
+
+}  // namespace
+
+Command sample_command() {
+  return {.name = "sample",
+          .summary = "Write a throwaway trapdoor and its Gaussian preimages as JSON Lines",
+          .examples = {"postern sample --n 16 --bits 20 --base 8 --count 20000",
+                       "postern sample --scheme gpv-128 --count 10 --out transcript.jsonl"},
+          .flags = Flags{{"--count", "N", "Uniform targets to sample (default: 1)"},
+                         {"--targets", "FILE", "In place of --count: one JSON array u a line"},
+                         {"--out", "FILE", "The transcript (default: standard output)"},
+                         {"--gadget", "", "Sample preimages of the gadget alone"},
+                         {"--stddev", "S", "A wider preimage than the parameters need"},
+                         {"--perturbation", "NAME", "slots (default) or sample-pz"},
+                         scheme_flag(Gpv::names())} +
+                   ring_flags(),
+          .run = sample,
+          .streams = true};
+}
+
+}  // namespace postern::cli

@@ -1,0 +1,42 @@
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "message.hpp"
+#include "schemes.hpp"
+
+namespace postern::cli {
+namespace {
+
+int sign(const Arguments& arguments) {
+  arguments.refuse("--seed", "is not for signing, which needs fresh randomness; leave it out");
+  require_one_standard_input(arguments, {"--key", "FILE"});
+  const std::string path = signature_path(arguments, "--out");
+  for (const char* input : {"--key", "FILE"}) require_other_file(path, arguments.text(input));
+  const FileForm form = chosen_form(arguments, "--format", path);
+
+  const StoredObject stored = read_stored(arguments.text("--key"));
+  visit_scheme(stored.info().scheme, [&]<class Family>(Family) {
+    const auto key = stored.as<typename Family::SigningKey>();
+    Output output(path, {.replace = arguments.force()});
+    Rng rng = Rng::from_os();
+    output.write(to_bytes(key.sign(read_message(key, arguments), rng), form));
+    output.commit();
+  });
+  return kSuccess;
+}
+
+}  // namespace
+
+Command sign_command() {
+  return {.name = "sign",
+          .summary = "Sign a file of any length",
+          .examples = {"postern sign --key alice.key report.pdf",
+                       "cat report.pdf | postern sign --key alice.key --format text -"},
+          .flags = {{"FILE", "", "The file to sign", true},
+                    {"--key", "FILE", "The secret key", true},
+                    {"--out", "FILE", "The signature (default: FILE.sig, or - if FILE is -)"},
+                    {"--format", "FORM", "binary (default), text or json"},
+                    context_flag()},
+          .run = sign};
+}
+
+}  // namespace postern::cli

@@ -1,0 +1,167 @@
+#include "io.hpp"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <memory>
+#include <system_error>
+
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+// Whether a failed read or write is worth repeating. Launchers hand out pipes that do not block.
+bool wait_to_retry(int descriptor, short event) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd watch{descriptor, event, 0};
+  return poll(&watch, 1, -1) >= 0 || errno == EINTR;
+}
+
+// Without a mark, a first letter in ASCII shows which of its two bytes is the high one.
+const char* utf16_encoding(std::string_view bytes) {
+  if (bytes.size() < 2) return nullptr;
+  if (bytes.starts_with("\xfe\xff") || (bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
+  if (bytes.starts_with("\xff\xfe") || (bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
+  return nullptr;
+}
+
+std::string convert_to_utf8(std::string bytes, const char* encoding, std::string_view name) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw SystemError(concat("this system cannot read ", name, " as UTF-16; save it as UTF-8"));
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 1) throw FormatError(concat(name, " is not valid UTF-16; save it as UTF-8"));
+  text.resize(text.size() - room);
+  return text;
+}
+
+}  // namespace
+
+void write_all(int descriptor, std::string_view text, std::string_view name) {
+  while (!text.empty()) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EPIPE) {
+      throw ClosedPipe(concat("cannot write ", name, ": its reader has gone; check the pipeline"));
+    } else if (!wait_to_retry(descriptor, POLLOUT)) {
+      const std::string cause = last_error();
+      throw SystemError(concat("cannot write ", name, ": ", cause, "; choose another destination"));
+    }
+  }
+}
+
+void print(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
+
+void report(std::string_view message) {
+  std::fputs(concat("postern: ", printable(message), "\n").c_str(), stderr);
+}
+
+std::string input_name(std::string_view path) {
+  return path == kStandardStream ? "standard input" : quote(path);
+}
+
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
+  const auto failure = [&] {
+    const std::string cause = last_error();
+    return SystemError(concat("cannot read ", input_name(path), ": ", cause,
+                              "; check the path and its permissions"));
+  };
+  const bool standard = path == kStandardStream;
+  const int descriptor = standard ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw failure();
+  const auto close_file = [](const int* open_file) { close(*open_file); };
+  const std::unique_ptr<const int, decltype(close_file)> closer(standard ? nullptr : &descriptor,
+                                                                close_file);
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (const ssize_t count = read(descriptor, piece.data(), piece.size())) {
+    if (count > 0) take({piece.data(), static_cast<std::size_t>(count)});
+    if (count < 0 && !wait_to_retry(descriptor, POLLIN)) throw failure();
+  }
+}
+
+std::string read_text(const std::string& path) {
+  constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
+  const std::string name = input_name(path);
+  const auto require_size = [&](std::uintmax_t bytes) {
+    if (bytes > kMaxBytes)
+      throw FormatError(concat(name, " is past the limit of 1 GiB; split it into smaller files"));
+  };
+  std::error_code not_regular;
+  if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
+    require_size(size);
+
+  std::string text;
+  read_pieces(path, [&](std::string_view piece) {
+    if (text.empty() && piece.find(std::string(3, '\0')) != std::string_view::npos)
+      throw FormatError(concat(name, " is not text; save it as plain text in UTF-8"));
+    require_size(text.size() + piece.size());
+    text += piece;
+  });
+  if (const char* encoding = utf16_encoding(text))
+    text = convert_to_utf8(std::move(text), encoding, name);
+  constexpr std::string_view kMark = "\ufeff";
+  while (text.starts_with(kMark)) text.erase(0, kMark.size());
+  return text;
+}
+
+StoredObject read_stored(const std::string& path) {
+  return path == kStandardStream ? StoredObject::from_stream(std::cin, input_name(path))
+                                 : StoredObject::from_file(path);
+}
+
+void require_one_standard_input(const Arguments& arguments, const std::vector<std::string>& flags) {
+  std::vector<std::string> readers;
+  for (const std::string& flag : flags)
+    if (arguments.text(flag) == kStandardStream) readers.push_back(flag);
+  if (readers.size() > 1)
+    throw UsageError(
+        concat(join(readers, " and "), " cannot share standard input; give '-' for one only"));
+}
+
+void require_other_file(const std::string& output, const std::string& input) {
+  std::error_code missing;
+  if (output != kStandardStream && std::filesystem::is_regular_file(output, missing) &&
+      std::filesystem::equivalent(output, input, missing))
+    throw UsageError(concat("writing ", quote(output), " would destroy the input ", quote(input),
+                            "; choose another --out"));
+}
+
+FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::string_view path) {
+  const bool terminal = path == kStandardStream && isatty(STDOUT_FILENO) != 0;
+  if (terminal && !arguments.has(flag)) return FileForm::text;
+  const auto form = arguments.choice<FileForm>(
+      flag, {{"binary", FileForm::binary}, {"text", FileForm::text}, {"json", FileForm::json}});
+  if (terminal && form == FileForm::binary)
+    throw UsageError(concat(flag, " binary would garble the terminal; give --out FILE"));
+  return form;
+}
+
+Output::Output(const std::string& path, OutputOptions options) {
+  if (path != kStandardStream) file_.emplace(path, options);
+}
+
+void Output::write(std::span<const std::byte> bytes) {
+  if (file_) return file_->write(bytes);
+  print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void Output::commit() {
+  if (file_) file_->commit();
+}
+
+}  // namespace postern::cli

@@ -1,0 +1,59 @@
+// Standard streams and files. Everywhere, the path "-" is standard input or output.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "arguments.hpp"
+#include "postern/support/storage.hpp"
+
+namespace postern::cli {
+
+inline constexpr std::string_view kStandardStream = "-";
+
+/// The reader of a pipe has gone.
+class ClosedPipe : public SystemError {
+ public:
+  using SystemError::SystemError;
+};
+
+/// To standard output, at once.
+void print(std::string_view text);
+/// One line on standard error.
+void report(std::string_view message);
+/// Errors call the file `name`.
+void write_all(int descriptor, std::string_view text, std::string_view name);
+
+/// What messages call an input.
+std::string input_name(std::string_view path);
+/// Hands over the contents piece by piece, so that any length takes the same memory.
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
+/// As UTF-8 without a byte-order mark, even if it was saved as UTF-16. At most 1 GiB.
+std::string read_text(const std::string& path);
+StoredObject read_stored(const std::string& path);
+
+/// Throws UsageError if more than one of the flags names standard input.
+void require_one_standard_input(const Arguments& arguments, const std::vector<std::string>& flags);
+/// Throws UsageError if writing `output` would replace `input`, which no --force allows.
+void require_other_file(const std::string& output, const std::string& input);
+
+/// The form that `flag` asks for: by default binary, or text if `path` is a terminal.
+FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::string_view path);
+
+/// Standard output, or a file that appears whole at `commit` or not at all.
+class Output {
+ public:
+  Output(const std::string& path, OutputOptions options);
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  void commit();
+
+ private:
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace postern::cli

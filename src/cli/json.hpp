@@ -1,0 +1,29 @@
+// What the command needs of JSON, so that only json.cpp pays for including the parser.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace postern::cli {
+
+struct Json {
+  enum class Kind : std::uint8_t { scalar, array, object };
+
+  Kind kind = Kind::scalar;
+  std::string key{};   // Of a member of an object.
+  std::string text{};  // Of a scalar. Numbers keep their digits, however many.
+  std::vector<Json> items{};
+
+  const Json* member(std::string_view name) const;
+};
+
+/// Nothing unless the line holds one value. Comments and a comma after the value are allowed.
+std::optional<Json> parse_json_line(std::string_view line);
+
+/// In quotes, and escaped.
+std::string json_string(const std::string& text);
+
+}  // namespace postern::cli

@@ -1,0 +1,72 @@
+#include <csignal>
+#include <new>
+#include <optional>
+
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "parser.hpp"
+#include "postern/math/simd.hpp"
+#include "postern/support/parallel.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+Program describe_program() {
+  return {.summary = "Lattice trapdoors, Gaussian preimages and signatures",
+          .footer =
+              "Example:\n  postern demo\n\n"
+              "Every command has its own --help. A file named - is standard input or output.\n"
+              "Exit status: 0 success, 1 a signature that does not check out, 2 anything else.\n"
+              "POSTERN_SIMD=portable|avx2|avx512|neon caps the instruction set.",
+          .version = concat("postern ", kVersion, " (", instruction_set(), ")"),
+          .global_flags = {{"--threads", "N", "Threads to use (default: OMP_NUM_THREADS, or all)"},
+                           {"--seed", "TEXT", "Reproducible output, for experiments only"},
+                           {"--force", "", "Replace files that exist"}},
+          .commands = {
+              demo_command(),
+              keygen_command(),
+              sign_command(),
+              verify_command(),
+              inspect_command(),
+              convert_command(),
+              sample_command(),
+              sweep_command(),
+          }};
+}
+
+int run(std::span<char* const> words) {
+  const Program program = describe_program();
+  const auto [command, arguments, text] = parse_command_line(program, words);
+  if (command == nullptr) {
+    print(text);
+    return kSuccess;
+  }
+  std::optional<ThreadLimit> limit;
+  if (arguments.has("--threads") && !command->defines("--threads"))
+    limit.emplace(arguments.count("--threads", 1, 1, kMaxThreads));
+  try {
+    return command->run(arguments);
+  } catch (const ClosedPipe&) {
+    if (!command->streams) throw;
+    return kSuccess;
+  }
+}
+
+}  // namespace
+}  // namespace postern::cli
+
+int main(int argc, char** argv) {
+  namespace cli = postern::cli;
+  // A write to a closed pipe or past a file size limit then fails like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return cli::run({argv + std::min(argc, 1), argv + argc});
+  } catch (const std::bad_alloc&) {
+    cli::report("out of memory; free some, or choose smaller parameters");
+  } catch (const std::exception& error) {
+    cli::report(error.what());
+  }
+  return cli::kFailure;
+}

@@ -1,0 +1,132 @@
+#include "schemes.hpp"
+
+#include "io.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+void require_complete_ring(const Arguments& arguments) {
+  if (!arguments.has("--n"))
+    throw UsageError("a ring needs its degree; give --n N, or a named set with --scheme");
+  if (arguments.has("--modulus")) {
+    for (const char* flag : {"--bits", "--primes"})
+      arguments.refuse(flag, "and --modulus both choose the modulus; give only one of them");
+  } else if (!arguments.has("--bits")) {
+    throw UsageError("a ring needs its modulus; give --bits K or --modulus Q");
+  }
+}
+
+TrapdoorSpec chosen_spec(const Arguments& arguments) {
+  TrapdoorSpec spec;
+  spec.degree = arguments.count("--n", 0, 1, kMaxDegree);
+  spec.modulus_bits = arguments.count("--bits", 0, 2, kMaxModulusBits);
+  spec.prime_count = arguments.count("--primes", spec.prime_count, 1, kMaxModuli);
+  if (arguments.has("--modulus")) spec.moduli = parse_moduli(arguments.text("--modulus"));
+  spec.base = arguments.integer("--base", spec.base);
+  spec.rank = arguments.count("--rank", spec.rank, 1, kMaxRank);
+  spec.trapdoor_stddev = arguments.stddev("--trapdoor-stddev", spec.trapdoor_stddev);
+  return spec;
+}
+
+template <class... Families>
+std::vector<std::string> names_of(TypeList<Families...> /*families*/) {
+  std::vector<std::string> all;
+  for (const auto& names : {Families::names()...})
+    all.insert(all.end(), names.begin(), names.end());
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> Gpv::names() {
+  std::vector<std::string> names = TrapdoorParams::names();
+  names.emplace_back(kCustomScheme);
+  return names;
+}
+
+TrapdoorParams Gpv::params(const std::string& name, const Arguments& arguments) {
+  return name == kCustomScheme ? TrapdoorParams(chosen_spec(arguments))
+                               : TrapdoorParams::named(name);
+}
+
+Record describe(const Ring& ring) {
+  return Record()
+      .set("n", ring.degree())
+      .set("bits", (std::ranges::max(ring.moduli()) - 1).bit_length())
+      .set("primes", ring.moduli().size())
+      .set("modulus", moduli_text(ring.moduli()))
+      .set("modulus_bits", (ring.modulus() - 1).bit_length());
+}
+
+Record describe(const TrapdoorParams& params) {
+  return describe(params.ring())
+      .set("base", params.gadget().base())
+      .set("digits", params.gadget().digits())
+      .set("rank", params.rank())
+      .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
+      .set_real("stddev", params.stddev().value())
+      .set_real("norm_bound", params.norm_bound());
+}
+
+void warn_if_insecure(const TrapdoorParams& params) {
+  const Integer& modulus = params.ring().modulus();
+  if (4 * params.squared_norm_bound() >= modulus * modulus)
+    report(concat("warning: these parameters are insecure, since the norm bound ",
+                  rounded_text(params.norm_bound()), " reaches half the modulus ", modulus,
+                  "; use them for experiments only"));
+}
+
+std::vector<std::string> scheme_names() { return names_of(SignatureSchemes{}); }
+
+Flags ring_flags() {
+  return {
+      {"--n", "N", "Degree of the ring, a power of two"},
+      {"--bits", "K", "The modulus is the largest prime under 2^K that is 1 modulo 2n"},
+      {"--primes", "L", "With --bits, a product of L such primes (default: 1)"},
+      {"--modulus", "Q", "In place of --bits: 12289, 2^24, or a product such as 257x12289"},
+      {"--base", "B", "Base of the gadget, such as 8 or 2^60 (default: 2)"},
+      {"--rank", "D", "Rows of the public matrix (default: 1)"},
+      {"--trapdoor-stddev", "T", "Width of the trapdoor's coefficients (default: 1.826)"},
+  };
+}
+
+Flag scheme_flag(const std::vector<std::string>& names) {
+  return {"--scheme", "NAME",
+          concat(join(names, ", "), " (default: ", names.front(), ", or ", kCustomScheme,
+                 " with --n)")};
+}
+
+std::string chosen_scheme(const Arguments& arguments, const std::vector<std::string>& names) {
+  const Flags flags = ring_flags();
+  const auto given =
+      std::ranges::find_if(flags, [&](const Flag& flag) { return arguments.has(flag.name); });
+  std::string name = names[arguments.position_among("--scheme", names)];
+  if (!arguments.has("--scheme") && given != flags.end()) name = kCustomScheme;
+  if (name == kCustomScheme) {
+    require_complete_ring(arguments);
+  } else if (given != flags.end()) {
+    throw UsageError(concat(given->name, " cannot change the named set ", name,
+                            "; leave it out, or choose --scheme ", kCustomScheme));
+  }
+  return name;
+}
+
+std::vector<Integer> parse_moduli(std::string_view text) {
+  std::string product(text);
+  std::ranges::replace_if(product, [](char letter) { return letter == 'X' || letter == '*'; }, 'x');
+  if (product.starts_with("0x"))
+    throw UsageError(concat("--modulus ", quote(text), " is hexadecimal; write it in decimal"));
+  std::vector<Integer> moduli;
+  for (const std::string_view factor : split(product, "x"))
+    moduli.push_back(parse_integer("--modulus", factor));
+  return moduli;
+}
+
+std::string moduli_text(const std::vector<Integer>& moduli) {
+  std::vector<std::string> factors(moduli.size());
+  std::ranges::transform(moduli, factors.begin(), &Integer::to_string);
+  return join(factors, "x");
+}
+
+}  // namespace postern::cli

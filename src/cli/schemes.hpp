@@ -1,0 +1,70 @@
+// The signature schemes, and the flags that choose their parameters.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command.hpp"
+#include "postern/postern.hpp"
+#include "record.hpp"
+
+namespace postern::cli {
+
+/// The scheme whose parameters come from the ring's flags. All others are named sets.
+inline constexpr std::string_view kCustomScheme = "gpv";
+
+/// What the commands need to know of a family of schemes.
+struct Gpv {
+  using SigningKey = postern::SigningKey;
+  using VerifyingKey = postern::VerifyingKey;
+  using Signature = postern::Signature;
+
+  /// What --scheme takes and files record.
+  static std::vector<std::string> names();
+  /// The argument of SigningKey::generate, for one of those names.
+  static TrapdoorParams params(const std::string& name, const Arguments& arguments);
+};
+
+/// The facts that `inspect` prints and `sweep` records. Each family's parameters have an overload.
+Record describe(const TrapdoorParams& params);
+Record describe(const Ring& ring);
+/// On standard error. Each family's parameters have an overload.
+void warn_if_insecure(const TrapdoorParams& params);
+
+template <class... Types>
+struct TypeList {};
+
+/// The table of families. The first name of the first is the default scheme.
+using SignatureSchemes = TypeList<Gpv>;
+
+/// Calls `visit(Family{})` for the family that has this name. For any other name it takes the last
+/// family, whose loader then says that the file is of the wrong kind.
+template <class First, class... Rest>
+auto visit_family(TypeList<First, Rest...> /*families*/, std::string_view name, const auto& visit) {
+  if constexpr (sizeof...(Rest) > 0) {
+    if (std::ranges::count(First::names(), name) == 0)
+      return visit_family(TypeList<Rest...>{}, name, visit);
+  }
+  return visit(First{});
+}
+
+auto visit_scheme(std::string_view name, const auto& visit) {
+  return visit_family(SignatureSchemes{}, name, visit);
+}
+
+std::vector<std::string> scheme_names();
+
+/// --n, --bits and the rest, which choose the parameters of kCustomScheme.
+Flags ring_flags();
+Flag scheme_flag(const std::vector<std::string>& names);
+/// One of `names`: --scheme, or else kCustomScheme if a ring's flag was given, or else the first.
+/// Throws UsageError unless the ring's flags suit it.
+std::string chosen_scheme(const Arguments& arguments, const std::vector<std::string>& names);
+
+/// "12289", "2^24" or "257x12289".
+std::vector<Integer> parse_moduli(std::string_view text);
+std::string moduli_text(const std::vector<Integer>& moduli);
+
+}  // namespace postern::cli
