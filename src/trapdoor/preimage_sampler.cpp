@@ -77,6 +77,7 @@ Perturbation::State& Perturbation::usable() const {
 }
 
 std::span<const std::byte> Perturbation::nonce() const { return usable().nonce.bytes; }
+ShortMatrix Perturbation::reveal() const { return ShortMatrix(usable().value); }
 
 PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                                  const SamplerOptions& options)

@@ -36,6 +36,7 @@ class Perturbation {
 
   // Not public. Secret bytes that tell this perturbation from every other.
   std::span<const std::byte> nonce() const;
+  ShortMatrix reveal() const;  // p, for tests of its distribution.
 
  private:
   friend class PreimageSampler;
