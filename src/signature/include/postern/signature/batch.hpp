@@ -16,15 +16,15 @@ namespace postern {
 /// threads.
 template <class Key, std::ranges::random_access_range Messages>
 auto sign_batch(const Key& key, const Messages& messages, Rng& rng) {
-  using Signature = decltype(key.sign(*std::ranges::begin(messages), rng));
+  using Result = decltype(key.sign(*std::ranges::begin(messages), rng));
   const auto count = static_cast<std::size_t>(std::ranges::size(messages));
-  std::vector<std::optional<Signature>> slots(count);
+  std::vector<std::optional<Result>> slots(count);
   const detail::ChildStreams streams(rng);
   detail::parallel_for(count, detail::batch_work(count), [&](std::size_t i) {
     Rng stream = streams[i];
     slots[i].emplace(key.sign(std::ranges::begin(messages)[i], stream));
   });
-  std::vector<Signature> signatures;
+  std::vector<Result> signatures;
   signatures.reserve(count);
   for (auto& slot : slots)
     if (slot) signatures.push_back(std::move(*slot));
