@@ -10,7 +10,7 @@ namespace postern {
 namespace {
 
 void require_same_degree(const FieldElement& a, const FieldElement& b) {
-  if (a.field().degree() != b.field().degree())
+  if (a.spectrum().size() != b.spectrum().size() || a.field().degree() != b.field().degree())
     throw ParameterError(detail::concat("field elements of degrees ", a.field().degree(), " and ",
                                         b.field().degree(), " do not match; use one field"));
 }
@@ -36,13 +36,19 @@ FieldElement Field::constant(double value) const {
   return result;
 }
 
-FieldElement::FieldElement(Field field)
-    : field_(std::move(field)),
+FieldElement::FieldElement(const Field& field)
+    : field_(field),
       spectrum_(detail::Buffer<double>::zeroed(detail::spectrum_size(field_.degree()))) {}
 
-FieldElement::FieldElement(Field field, detail::ConstSpectrum spectrum)
-    : FieldElement(std::move(field)) {
+FieldElement::FieldElement(const Field& field, detail::ConstSpectrum spectrum)
+    : FieldElement(field) {
   std::ranges::copy(spectrum, spectrum_.begin());
+}
+
+detail::ConstSpectrum FieldElement::spectrum() const {
+  if (spectrum_.size() == 0)
+    throw StateError("this field element was moved from; use the one it moved to");
+  return spectrum_;
 }
 
 std::vector<double> FieldElement::coefficients() const {
@@ -54,7 +60,7 @@ std::vector<double> FieldElement::coefficients() const {
 FieldElement FieldElement::adjoint() const {
   FieldElement result(field_);
   detail::multiply_adjoint_add_slots(result.spectrum_, field_.constant(1).spectrum_.data(),
-                                     spectrum_.data());
+                                     spectrum().data());
   return result;
 }
 
@@ -71,7 +77,7 @@ std::pair<FieldElement, FieldElement> FieldElement::split() const {
   Field half = field_;
   half.degree_ /= 2;
   std::pair halves{FieldElement(half), FieldElement(half)};
-  field_.fft().split(spectrum_, halves.first.spectrum_, halves.second.spectrum_);
+  field_.fft().split(spectrum(), halves.first.spectrum_, halves.second.spectrum_);
   return halves;
 }
 

@@ -7,9 +7,7 @@ namespace postern::detail {
 namespace {
 
 std::size_t checked_word_count(const Shape& shape, std::size_t limbs) {
-  if (shape.rows == 0 || shape.cols == 0)
-    throw ParameterError(concat("a matrix cannot be ", shape.rows, " x ", shape.cols,
-                                "; give it at least one row and one column"));
+  require_entries(shape);
   const double words = static_cast<double>(shape.rows) * static_cast<double>(shape.cols) *
                        static_cast<double>(shape.degree * limbs);
   if (words > 0x1p20) require_memory(words * sizeof(std::int64_t), concat("a matrix of ", shape));
@@ -54,6 +52,12 @@ void Grid::set_block(Position first, const Grid& block) {
   if (&block == this) return;
   for (std::size_t row = 0; row < block.shape_.rows; ++row)
     assign(entries({first.row + row, first.col}, block.shape_.cols), block.rows(row, 1));
+}
+
+void require_entries(const Shape& shape) {
+  if (shape.rows == 0 || shape.cols == 0)
+    throw ParameterError(concat("a matrix cannot be ", shape.rows, " x ", shape.cols,
+                                "; give it at least one row and one column"));
 }
 
 void require_same_shape(const Shape& a, const Shape& b) {

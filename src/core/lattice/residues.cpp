@@ -11,6 +11,7 @@ namespace {
 template <class Body>
 void for_each_transform(const Ring& ring, Grid& grid, const Body& body) {
   const Shape& shape = grid.shape();
+  require_entries(shape);
   const Work work{1.5 * static_cast<double>(shape.size())};
   for (const Factor& factor : ring.tables().factors()) {
     if (!factor.has_ntt() || shape.degree == 1) continue;

@@ -29,8 +29,8 @@ ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integ
   return {width, ceil_div(bound.bit_length(), width)};
 }
 
-ShortMultiplier::ShortMultiplier(Field field, const IntegerRows& left, double row_norm)
-    : field_(std::move(field)), shape_(left.shape) {
+ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, double row_norm)
+    : field_(field), shape_(left.shape) {
   const double root_length = std::sqrt(static_cast<double>(shape_.cols * shape_.degree));
   const double limit = norm_product_limit(shape_) / root_length;
   row_norm = std::max(std::min(row_norm, left.bound.to_double() * root_length), 1.0);

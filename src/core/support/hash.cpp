@@ -28,6 +28,12 @@ EVP_MD_CTX* new_context(const Start& start) {
   return context;
 }
 
+EVP_MD_CTX* usable(EVP_MD_CTX* context) {
+  if (context == nullptr)
+    throw StateError("this message or hash was moved from; use the one it moved to");
+  return context;
+}
+
 const EVP_MD* shake256() {
   static const EVP_MD* const algorithm = fetch("SHAKE256");
   return algorithm;
@@ -61,8 +67,9 @@ Shake256 Shake256::for_purpose(std::string_view purpose) {
 }
 
 Shake256::Shake256(const Shake256& other)
-    : context_(new_context(
-          [&](EVP_MD_CTX* context) { return EVP_MD_CTX_copy_ex(context, other.context_); })) {}
+    : context_(new_context([source = usable(other.context_)](EVP_MD_CTX* context) {
+        return EVP_MD_CTX_copy_ex(context, source);
+      })) {}
 
 Shake256::Shake256(Shake256&& other) noexcept : context_(std::exchange(other.context_, nullptr)) {}
 
@@ -74,8 +81,7 @@ Shake256& Shake256::operator=(Shake256 other) noexcept {
 Shake256::~Shake256() { EVP_MD_CTX_free(context_); }
 
 Shake256& Shake256::absorb(std::span<const std::byte> data) {
-  require_openssl(context_ != nullptr && EVP_DigestUpdate(context_, data.data(), data.size()) == 1,
-                  "SHAKE256");
+  require_openssl(EVP_DigestUpdate(usable(context_), data.data(), data.size()) == 1, "SHAKE256");
   return *this;
 }
 

@@ -16,6 +16,10 @@ class FieldElement;
 class Field {
  public:
   explicit Field(std::size_t degree);
+  // Moving copies, so that no Field is ever empty.
+  Field(const Field&) = default;
+  Field& operator=(const Field&) = default;
+  ~Field() = default;
 
   std::size_t degree() const noexcept { return degree_; }
   /// One coefficient for each power, from the constant term up.
@@ -54,12 +58,12 @@ class FieldElement {
   }
 
   // Not public.
-  FieldElement(Field field, detail::ConstSpectrum spectrum);
-  detail::ConstSpectrum spectrum() const noexcept { return spectrum_; }
+  FieldElement(const Field& field, detail::ConstSpectrum spectrum);
+  detail::ConstSpectrum spectrum() const;  // Throws StateError once moved from.
 
  private:
   friend class Field;
-  explicit FieldElement(Field field);  // Zero.
+  explicit FieldElement(const Field& field);  // Zero.
   FieldElement& add_scaled(const FieldElement& other, double scale);
 
   Field field_;

@@ -103,6 +103,7 @@ struct IntegerRows {
   }
 };
 
+void require_entries(const Shape& shape);
 void require_same_shape(const Shape& a, const Shape& b);
 void require_product_shapes(const Shape& left, const Shape& right);
 void require_coefficient_count(const Shape& shape, std::size_t count);

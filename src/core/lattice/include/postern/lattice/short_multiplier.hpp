@@ -18,7 +18,7 @@ struct Tile;
 class ShortMultiplier {
  public:
   // `row_norm` is a public bound on the Euclidean norm of each row, if a tight one is known.
-  ShortMultiplier(Field field, const IntegerRows& left,
+  ShortMultiplier(const Field& field, const IntegerRows& left,
                   double row_norm = std::numeric_limits<double>::infinity());
 
   ShortMatrix multiply(const IntegerRows& right) const;
