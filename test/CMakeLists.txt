@@ -48,3 +48,12 @@ postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signat
 if(POSTERN_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()
+postern_test(math EACH_SIMD LINKS postern::lattice
+             SOURCES math/samplers_test.cpp lattice/arithmetic_test.cpp lattice/interface_test.cpp)
+target_include_directories(test_math PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
+# Seeded output is pinned on every instruction set, so one run of the statistics serves them all.
+postern_test(distributions SOURCES trapdoor/distribution_test.cpp LINKS postern::trapdoor)
+postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
+             LINKS postern::signature)
+postern_test(threads EACH_SIMD SOURCES support/runtime_test.cpp signature/threads_test.cpp
+             LINKS postern::postern $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)

@@ -1,10 +1,13 @@
 // Conversions between the library's objects and the plain values that the oracles take.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "oracle/integers.hpp"
+#include "oracle/statistics.hpp"
 #include "postern/lattice/poly.hpp"
 
 namespace postern::test {
@@ -50,6 +53,18 @@ inline std::vector<double> real_columns(const ShortMatrix& matrix) {
       for (const Integer& value : matrix.coefficients(row, col))
         result.push_back(value.to_double());
   return result;
+}
+
+// The worst score of any byte, taken every four bits, that lies under the Gaussians' width.
+inline double low_bits_score(std::vector<Integer> values, double stddev) {
+  double worst = 0;
+  std::vector<std::int64_t> bytes(values.size());
+  for (; stddev >= 256; stddev /= 16) {
+    for (std::size_t i = 0; i < values.size(); values[i++] >>= 4)
+      bytes[i] = (values[i] % 256).to_int64();
+    worst = std::max(worst, oracle::uniform_score(bytes, 256));
+  }
+  return worst;
 }
 
 }  // namespace postern::test

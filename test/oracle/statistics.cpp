@@ -45,6 +45,23 @@ std::size_t count_vectors(std::span<const double> samples, std::size_t size) {
 
 }  // namespace
 
+long double gaussian_probability(std::int64_t y, double centre, double stddev) {
+  const auto exponent = [&](std::int64_t at) {
+    return std::pow((static_cast<long double>(at) - centre) / stddev, 2) / 2;
+  };
+  const std::int64_t nearest = std::llround(centre);
+  const auto reach = static_cast<std::int64_t>(12 * stddev) + 2;
+  long double total = 0;
+  for (std::int64_t at = nearest - reach; at <= nearest + reach; ++at)
+    total += std::exp(exponent(nearest) - exponent(at));
+  return std::exp(exponent(nearest) - exponent(y)) / total;
+}
+
+long double normal_probability(long double low, long double high) {
+  if (low + high < 0) return normal_probability(-high, -low);
+  return (std::erfc(low / std::sqrt(2.0L)) - std::erfc(high / std::sqrt(2.0L))) / 2;
+}
+
 double chi_square_score(std::span<const double> counts, std::span<const double> weights) {
   constexpr double kLeastExpected = 20;
   const double scale = sum_of(counts) / sum_of(weights);
@@ -89,8 +106,7 @@ double normal_score(std::span<const double> samples, double stddev) {
   std::vector<double> counts(kCells);
   std::vector<double> weights;
   for (int cell = -kCells / 2; cell < kCells / 2; ++cell)
-    weights.push_back(std::erf((cell + 1) * kStep / std::sqrt(2)) -
-                      std::erf(cell * kStep / std::sqrt(2)));
+    weights.push_back(static_cast<double>(normal_probability(cell * kStep, (cell + 1) * kStep)));
   for (const double sample : samples) {
     const double cell = std::floor(sample / stddev / kStep) + kCells / 2.0;
     if (!(cell >= 0 && cell < kCells)) return kImpossible;

@@ -11,6 +11,11 @@ namespace oracle {
 
 inline constexpr double kScoreLimit = 5;
 
+// Pr[y] ~ exp(-(y - centre)^2 / (2 stddev^2)) over the integers, to about 2^-56 of itself.
+long double gaussian_probability(std::int64_t y, double centre, double stddev);
+// Pr[low < N < high] for a standard normal N, as precise in the tails as in the middle.
+long double normal_probability(long double low, long double high);
+
 // Pearson's test against any weights. Neighbours are pooled until a cell expects 20 samples.
 double chi_square_score(std::span<const double> counts, std::span<const double> weights);
 // Against Pr[y] ~ exp(-(y - centre)^2 / (2 stddev^2)), outcome by outcome. In: stddev <= 10^4.
