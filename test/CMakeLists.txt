@@ -57,3 +57,5 @@ postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
 postern_test(threads EACH_SIMD SOURCES support/runtime_test.cpp signature/threads_test.cpp
              LINKS postern::postern $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+postern_test(matrix_tools EACH_SIMD LINKS postern::trapdoor SOURCES lattice/conveniences_test.cpp
+             lattice/inverse_test.cpp trapdoor/gadget_tools_test.cpp)
