@@ -58,6 +58,11 @@ const Json* Json::member(std::string_view name) const {
   return found == items.end() ? nullptr : &*found;
 }
 
+bool is_blank_or_comment(std::string_view line) {
+  line = trim(line);
+  return line.empty() || line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
+}
+
 std::optional<Json> parse_json_line(std::string_view line) {
   line = trim(line);
   if (line.ends_with(',')) line.remove_suffix(1);

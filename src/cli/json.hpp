@@ -20,6 +20,8 @@ struct Json {
   const Json* member(std::string_view name) const;
 };
 
+/// Whether a line of a JSON Lines file is to be passed over. A Markdown fence counts as a comment.
+bool is_blank_or_comment(std::string_view line);
 /// Nothing unless the line holds one value. Comments and a comma after the value are allowed.
 std::optional<Json> parse_json_line(std::string_view line);
 

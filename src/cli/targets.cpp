@@ -52,13 +52,12 @@ Matrix<> read_targets(const std::string& path, const Ring& ring, std::size_t ran
   for (std::string_view line : split_lines(text)) {
     ++number;
     line = trim(line);
-    if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
+    if (is_blank_or_comment(line)) continue;
     try {
       const std::optional<Json> value = parse_json_line(line);
       if (!value)
-        throw FormatError(concat(quote(line.substr(0, 40)),
-                                 " does not begin one whole JSON value; ",
-                                 "give one array a line, with integers past 10^308 in quotes"));
+        throw FormatError(concat(quote(line), " is not one whole JSON value; give one array a line",
+                                 line.size() > 308 ? ", and quote integers past 10^308" : ""));
       if (value->member("public") != nullptr) continue;  // The header of a transcript.
       columns.emplace_back(ring, target_of(*value, ring.degree(), rank));
     } catch (const Error& error) {

@@ -167,6 +167,7 @@ class Resume(SweepTest):
         self.postern(f"{grid} --base 2^60")
         (row,) = csv_rows(self.files()["rows.csv"])
         row = {"My note": "café; good"} | dict(reversed(row.items())) | {"base": "1,15292E+18"}
+        row["point"] = row["point"].replace(" ", "\N{NO-BREAK SPACE}")
         for separator, encoding in ((";", "utf-8-sig"), ("\t", "utf-16"), (",", "cp1252")):
             with self.subTest(encoding):
                 sheet = io.StringIO()
@@ -193,6 +194,8 @@ class Resume(SweepTest):
     def test_other_files_are_left_alone(self) -> None:
         self.write("rows.csv", b"name,age\nAda,36\n")
         self.write("rows.jsonl", b'{"name": "Ada"}\n')
+        self.write("edited.jsonl", b'{"scheme": "gpv", "point": "gpv", "status": "ok",}')
+        self.refused(f"{GRID} --out edited.jsonl --resume", "line 1")
         self.refused(f"{GRID} --out rows.csv", "--resume")
         self.refused(f"{GRID} --out rows.csv --resume", "no CSV header")
         self.refused(f"{GRID} --out rows.jsonl --resume", "line 1")

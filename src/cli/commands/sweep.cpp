@@ -90,6 +90,9 @@ int sweep(const Arguments& arguments) {
                              .set("instruction_set", std::string(instruction_set()))
                              .set("version", std::string(kVersion));
   RowFile rows(arguments, shard, machine);
+  // Outside srun, a batch script is task 0 of many, and would otherwise skip points unnoticed.
+  if (shard.automatic)
+    report(concat("shard ", shard.index, "/", shard.count, " writes to ", rows.name()));
   const auto finished = [&](const Point& point) { return rows.has(point.label); };
   auto done = static_cast<std::size_t>(std::ranges::count_if(points, finished));
   if (done > 0) report(concat(done, " of ", points.size(), " points are already in ", rows.name()));

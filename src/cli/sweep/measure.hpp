@@ -11,8 +11,8 @@
 
 namespace postern::cli {
 
-/// The times and sizes of one point. Each operation runs once before it is timed, since tables are
-/// built on first use.
+/// The times and sizes of one point. The key signs and verifies before anything is timed, since
+/// tables are built on first use.
 template <class Family>
 Record measure(const auto& params, const Effort& effort, Rng& rng) {
   constexpr std::string_view kMessage = "a message of thirty-two letters.";

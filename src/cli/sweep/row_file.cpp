@@ -101,6 +101,13 @@ std::string column_name(std::string_view heading) {
   return name;
 }
 
+// Editors and spreadsheets exchange one kind of blank for another.
+std::string without_blanks(std::string_view label) {
+  std::string kept(label);
+  std::erase_if(kept, [](unsigned char letter) { return std::isgraph(letter) == 0; });
+  return kept;
+}
+
 std::string_view text_before(std::string_view text, std::string_view line) {
   return text.substr(0, static_cast<std::size_t>(line.data() - text.data()));
 }
@@ -187,6 +194,10 @@ std::string RowFile::heading(const Record& machine) const {
                 table_line(names.set("reason", "")), "\n");
 }
 
+bool RowFile::has(std::string_view label) const {
+  return finished_.contains(without_blanks(label));
+}
+
 void RowFile::add(const Record& row) const {
   const Record cells = row.select(columns_);
   std::string line(format_ == Format::table ? table_line(cells)
@@ -197,7 +208,7 @@ void RowFile::add(const Record& row) const {
 
 bool RowFile::note_row(std::string_view label, std::string_view status) {
   if (fold_name(status) != kMeasured && fold_name(status) != kImpossible) return false;
-  finished_.emplace(trim(label));
+  finished_.insert(without_blanks(label));
   return true;
 }
 
@@ -253,13 +264,13 @@ std::string_view RowFile::resume_jsonl(std::string_view text) {
   for (const std::string_view line : split_lines(text)) {
     ++number;
     const std::string_view content = trim(line);
-    if (content.empty() || content.starts_with('#') || content.starts_with("//")) continue;
+    if (is_blank_or_comment(content)) continue;
     const std::optional<Json> row = parse_json_line(content);
     const Json* label = row ? row->member("point") : nullptr;
     const Json* status = row ? row->member("status") : nullptr;
     if (label != nullptr && status != nullptr) {
       note_row(label->text, status->text);
-    } else if (!row && content.end() == trim(text).end() &&
+    } else if (!row && !content.ends_with('}') && content.end() == trim(text).end() &&
                kRowStart.starts_with(content.substr(0, kRowStart.size()))) {
       kept = text_before(text, line);
     } else {

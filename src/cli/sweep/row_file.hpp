@@ -27,7 +27,7 @@ class RowFile {
 
   const std::string& name() const noexcept { return name_; }
   /// Whether an earlier run finished the point with this label.
-  bool has(const std::string& label) const { return finished_.contains(label); }
+  bool has(std::string_view label) const;
   /// Writes the row at once.
   void add(const Record& row) const;
 
