@@ -34,7 +34,8 @@ class Tree {
     }
     // The halves have the covariance [[f0, f1*], [f1, f0]].
     const auto [f0, f1] = f.split();
-    const FieldElement coupling = f1.adjoint() * f0.inverse();
+    // An inverse squares its operand, which the quarter keeps finite at the largest width.
+    const FieldElement coupling = (0.25 * f1).adjoint() * (0.25 * f0).inverse();
     next = std::ranges::copy(coupling.spectrum(), next).out;
     grow(f0, rounded, next);
     grow(f0 - coupling * f1, rounded, next);

@@ -131,6 +131,19 @@ TEST(Trapdoor, InvertsAtAwkwardParameters) {
   }
 }
 
+TEST(Trapdoor, SamplesAtTheLargestWidth) {
+  Rng rng = Rng::from_seed("largest");
+  const auto [matrix, trapdoor] = generate_trapdoor(TrapdoorParams(kSmall), rng);
+  const Matrix<> target = sample_uniform(matrix.ring(), 1, 50, rng);
+  for (const auto method : {PerturbationMethod::slots, PerturbationMethod::sample_pz}) {
+    const ShortMatrix x =
+        trapdoor.sampler({Stddev(Stddev::kMax), method}).sample_preimage(target, rng);
+    EXPECT_TRUE(matrix * x == target);
+    EXPECT_LT(oracle::normal_score(real_columns(x.block(0, 0, 2, 50)), Stddev::kMax),
+              oracle::kScoreLimit);
+  }
+}
+
 TEST(Gadget, ListsThePowersOfItsBaseModuloEachFactor) {
   EXPECT_EQ(all_coefficients(Gadget(Ring({.degree = 1, .moduli = {1001}}), 10).matrix()),
             (std::vector<Integer>{1, 10, 100, 1000}));
