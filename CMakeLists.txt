@@ -3,6 +3,7 @@ project(postern VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Lattice trapdoors and Gaussian preimage sampling")
 
 option(POSTERN_OPENMP "Use OpenMP where the compiler has it" ON)
+option(POSTERN_NTL "Offer postern::ntl where NTL is installed" ON)
 option(POSTERN_WERROR "Treat warnings in src/ as errors" OFF)
 option(POSTERN_BUILD_COMMAND "Build the postern command" ${PROJECT_IS_TOP_LEVEL})
 option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)

@@ -59,3 +59,6 @@ postern_test(threads EACH_SIMD SOURCES support/runtime_test.cpp signature/thread
              LINKS postern::postern $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 postern_test(matrix_tools EACH_SIMD LINKS postern::trapdoor SOURCES lattice/conveniences_test.cpp
              lattice/inverse_test.cpp trapdoor/gadget_tools_test.cpp)
+if(TARGET postern::ntl)
+  postern_test(ntl SOURCES ntl/ntl_test.cpp LINKS postern::ntl postern::trapdoor)
+endif()
