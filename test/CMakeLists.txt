@@ -62,3 +62,4 @@ postern_test(matrix_tools EACH_SIMD LINKS postern::trapdoor SOURCES lattice/conv
 if(TARGET postern::ntl)
   postern_test(ntl SOURCES ntl/ntl_test.cpp LINKS postern::ntl postern::trapdoor)
 endif()
+postern_test(toolkit SOURCES trapdoor/toolkit_test.cpp LINKS postern::postern)

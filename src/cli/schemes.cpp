@@ -25,7 +25,12 @@ TrapdoorSpec chosen_spec(const Arguments& arguments) {
   if (arguments.has("--modulus")) spec.moduli = parse_moduli(arguments.text("--modulus"));
   spec.base = arguments.integer("--base", spec.base);
   spec.rank = arguments.count("--rank", spec.rank, 1, kMaxRank);
-  spec.trapdoor_stddev = arguments.stddev("--trapdoor-stddev", spec.trapdoor_stddev);
+  spec.dropped_digits = arguments.count("--drop", 0, 0);
+  spec.construction = arguments.choice<Construction>(
+      "--construction",
+      {{"computational", Construction::computational}, {"statistical", Construction::statistical}});
+  if (arguments.has("--trapdoor-stddev"))
+    spec.trapdoor_stddev = arguments.stddev("--trapdoor-stddev", Stddev::smoothing());
   return spec;
 }
 
@@ -64,6 +69,8 @@ Record describe(const TrapdoorParams& params) {
       .set("base", params.gadget().base())
       .set("digits", params.gadget().digits())
       .set("rank", params.rank())
+      .set("drop", params.dropped_digits())
+      .set("trapdoor_rows", params.trapdoor_rows())
       .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
       .set_real("stddev", params.stddev().value())
       .set_real("norm_bound", params.norm_bound());
@@ -87,6 +94,8 @@ Flags ring_flags() {
       {"--modulus", "Q", "In place of --bits: 12289, 2^24, or a product such as 257x12289"},
       {"--base", "B", "Base of the gadget, such as 8 or 2^60 (default: 2)"},
       {"--rank", "D", "Rows of the public matrix (default: 1)"},
+      {"--drop", "L", "Low digits that an approximate trapdoor leaves out (default: 0)"},
+      {"--construction", "NAME", "computational (default) or statistical"},
       {"--trapdoor-stddev", "T", "Width of the trapdoor's coefficients (default: 1.826)"},
   };
 }

@@ -3,20 +3,20 @@
 namespace postern::detail {
 
 void Codec<VerifyingKey>::write(FieldWriter& out, const VerifyingKey& key) {
-  Codec<PublicMatrix>::write(out, key.public_matrix());
+  write_seeded_matrix(out, key.public_matrix());
 }
 
 VerifyingKey Codec<VerifyingKey>::read(FieldReader& in, std::string_view scheme) {
-  return VerifyingKey(Codec<PublicMatrix>::read(in, scheme));
+  return VerifyingKey(read_seeded_matrix(in, scheme));
 }
 
 void Codec<SigningKey>::write(FieldWriter& out, const SigningKey& key) {
-  Codec<Trapdoor>::write(out, SigningKeyAccess::trapdoor(key));
+  write_seeded_trapdoor(out, SigningKeyAccess::trapdoor(key));
   out.bytes("signing_secret", SigningKeyAccess::secret(key).bytes);
 }
 
 SigningKey Codec<SigningKey>::read(FieldReader& in, std::string_view scheme) {
-  const Trapdoor trapdoor = Codec<Trapdoor>::read(in, scheme);
+  const Trapdoor trapdoor = read_seeded_trapdoor(in, scheme);
   SecretBytes<32> secret;
   in.bytes("signing_secret", secret.bytes);
   return {trapdoor, secret};

@@ -1,7 +1,7 @@
 #include "postern/signature/gpv.hpp"
 
-#include "postern/lattice/ring_multiplier.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/trapdoor/linear_map.hpp"
 
 namespace postern {
 namespace {
@@ -17,6 +17,13 @@ Matrix<> hash_to_target(const TrapdoorParams& params, const Signature::Salt& sal
 
 }  // namespace
 
+VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
+  if (!matrix.seed())
+    throw ParameterError(
+        "a tagged, delegated or imported matrix is no GPV key; use SigningKey::generate");
+  matrix_.digest();
+}
+
 Message VerifyingKey::begin_message(std::string_view context) const {
   auto prefix = Shake256::for_purpose("gpv message");
   prefix.field(matrix_.digest()).field(context);
@@ -27,7 +34,7 @@ Message VerifyingKey::begin_message(std::string_view context) const {
 ShortMatrix VerifyingKey::recover_head(const Message& message, const Signature& signature) const {
   detail::Grid head =
       hash_to_target(params(), signature.salt(), message.digest_for(matrix_.digest())).grid();
-  matrix_.tail().accumulate(head, detail::Sign::minus, signature.tail().view());
+  matrix_.whole().rest().accumulate(head, detail::Sign::minus, signature.tail().view());
   return detail::centre_residues(params().ring(), std::move(head));
 }
 
@@ -72,7 +79,8 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Signature::Salt salt;
     stream.fill(salt);
-    const Matrix<> target = hash_to_target(params(), salt, digest);
+    const Matrix<> hashed = hash_to_target(params(), salt, digest);
+    const Target target(hashed, detail::KnownUniform());
     const ShortMatrix x = attempt == 0 && first != nullptr
                               ? trapdoor_.sample_preimage(target, std::move(*first), stream)
                               : trapdoor_.sample_preimage(target, stream);

@@ -1,10 +1,12 @@
 postern_module(trapdoor USES lattice SOURCES
+  extension.cpp
   files.cpp
   gadget.cpp
   gadget_decoding.cpp
   gadget_digits.cpp
   gadget_kernels.cpp
   gadget_sampler.cpp
+  inversion.cpp
   params.cpp
   perturbation_pool.cpp
   preimage_sampler.cpp

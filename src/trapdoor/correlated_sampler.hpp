@@ -39,6 +39,7 @@ class CorrelatedSampler {
 };
 
 std::unique_ptr<const CorrelatedSampler> make_slot_sampler(const Covariance& covariance);
+std::unique_ptr<const CorrelatedSampler> make_dense_sampler(const Covariance& covariance);
 std::unique_ptr<const CorrelatedSampler> make_sample_pz(const Covariance& covariance);
 
 }  // namespace postern::detail

@@ -1,23 +1,33 @@
 #include "postern/trapdoor/files.hpp"
 
-#include "postern/lattice/ring_multiplier.hpp"
+#include "postern/trapdoor/linear_map.hpp"
 
 namespace postern::detail {
 namespace {
 
 Matrix<> uniform_block(const PublicMatrix& matrix) {
-  return {matrix.ring(), matrix.uniform().left()};
+  return {matrix.ring(), matrix.first_columns(matrix.params().trapdoor_rows())->rest().left()};
 }
 
-std::size_t gadget_columns(const TrapdoorParams& params) {
-  return params.columns() - 2 * params.rank();
-}
+constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
 
 void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_view contents) {
   Digest digest;
   in.bytes("public_digest", digest);
   if (digest != matrix.digest())
     throw_damaged(concat("its ", contents, " does not match the digest of its public key"));
+}
+
+void write_whole_matrix(FieldWriter& out, const PublicMatrix& matrix) {
+  Codec<TrapdoorParams>::write(out, matrix.params());
+  out.number("columns", matrix.cols());
+  write_residues(out, "matrix", matrix.matrix());
+}
+
+PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
+  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  const std::size_t columns = in.number_in("columns", 1, kMaxStoredColumns);
+  return {params, read_residues(in, "matrix", params.ring(), params.rank(), columns)};
 }
 
 }  // namespace
@@ -27,6 +37,9 @@ void Codec<TrapdoorParams>::write(FieldWriter& out, const TrapdoorParams& params
   write_ring(out, params.ring());
   write_integer(out, "base", params.gadget().base());
   out.number("rank", params.rank());
+  out.number("dropped_digits", params.dropped_digits());
+  out.number("statistical", params.construction() == Construction::statistical ? 1 : 0);
+  out.number("trapdoor_rows", params.trapdoor_rows());
   out.real("trapdoor_stddev", params.trapdoor_stddev().value());
   out.real("trapdoor_cap", params.trapdoor_cap());
   out.real("stddev", params.stddev().value());
@@ -42,8 +55,13 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
                           .moduli = std::move(ring.moduli),
                           .base = read_integer(in, "base"),
                           .rank = in.number("rank"),
-                          .trapdoor_stddev = Stddev(in.real("trapdoor_stddev"))};
-  const DecidedWidths widths{.trapdoor_cap = in.real("trapdoor_cap"),
+                          .dropped_digits = in.number("dropped_digits"),
+                          .construction = in.number_in("statistical", 0, 1) == 1
+                                              ? Construction::statistical
+                                              : Construction::computational};
+  const DecidedWidths widths{.trapdoor_rows = in.number("trapdoor_rows"),
+                             .trapdoor_stddev = Stddev(in.real("trapdoor_stddev")),
+                             .trapdoor_cap = in.real("trapdoor_cap"),
                              .stddev = Stddev(in.real("stddev")),
                              .squared_norm_bound = read_integer(in, "squared_norm_bound")};
   in.end();
@@ -52,9 +70,9 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
 
 // JSON has no checksum, and tools that round to doubles change large residues silently. There the
 // digest stands in for one, and whoever writes a matrix by hand leaves it out.
-void Codec<PublicMatrix>::write(FieldWriter& out, const PublicMatrix& matrix) {
+void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix) {
   Codec<TrapdoorParams>::write(out, matrix.params());
-  out.bytes("seed", matrix.seed());
+  out.bytes("seed", matrix.seed().value());
   if (out.is_json()) {
     out.bytes("public_digest", matrix.digest());
     write_residues(out, "uniform", uniform_block(matrix));
@@ -62,35 +80,69 @@ void Codec<PublicMatrix>::write(FieldWriter& out, const PublicMatrix& matrix) {
   write_residues(out, "block", matrix.block());
 }
 
-PublicMatrix Codec<PublicMatrix>::read(FieldReader& in, std::string_view scheme) {
+PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   const std::size_t rank = params.rank();
   Seed seed;
   in.bytes("seed", seed);
-  PublicMatrix matrix(params, seed,
-                      read_residues(in, "block", params.ring(), rank, gadget_columns(params)));
+  const Matrix<> block = read_residues(in, "block", params.ring(), rank, params.trapdoor_columns());
+  PublicMatrix matrix(params, seed, block);
   if (in.has_optional("public_digest")) require_digest(in, matrix, "matrix");
   if (in.has_optional("uniform") &&
-      read_residues(in, "uniform", params.ring(), rank, rank) != uniform_block(matrix))
+      read_residues(in, "uniform", params.ring(), rank, params.trapdoor_rows() - rank) !=
+          uniform_block(matrix))
     throw_damaged("field 'uniform' is not what its seed expands to");
   return matrix;
 }
 
-void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
+void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
   Codec<TrapdoorParams>::write(out, trapdoor.params());
-  out.bytes("seed", trapdoor.public_matrix().seed());
+  out.bytes("seed", trapdoor.public_matrix().seed().value());
   write_shorts(out, "trapdoor", trapdoor.reveal());
   out.bytes("public_digest", trapdoor.public_matrix().digest());
 }
 
-Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
+Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   Seed seed;
   in.bytes("seed", seed);
-  const Shape shape{2 * params.rank(), gadget_columns(params), params.ring().degree()};
+  const Shape shape{params.trapdoor_rows(), params.trapdoor_columns(), params.ring().degree()};
   Trapdoor trapdoor = rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", shape));
   require_digest(in, trapdoor.public_matrix(), "trapdoor");
   return trapdoor;
+}
+
+void Codec<PublicMatrix>::write(FieldWriter& out, const PublicMatrix& matrix) {
+  out.number("seeded", matrix.seed() ? 1 : 0);
+  matrix.seed() ? write_seeded_matrix(out, matrix) : write_whole_matrix(out, matrix);
+}
+
+PublicMatrix Codec<PublicMatrix>::read(FieldReader& in, std::string_view scheme) {
+  return in.number_in("seeded", 0, 1) == 1 ? read_seeded_matrix(in, scheme)
+                                           : read_whole_matrix(in, scheme);
+}
+
+void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
+  const PublicMatrix& matrix = trapdoor.public_matrix();
+  out.number("seeded", matrix.seed() ? 1 : 0);
+  if (matrix.seed()) return write_seeded_trapdoor(out, trapdoor);
+  write_whole_matrix(out, matrix);
+  write_residues(out, "tag", trapdoor.tag());
+  out.real("cap", trapdoor.cap());
+  out.real("preimage_stddev", trapdoor.stddev().value());
+  out.number("rows", trapdoor.reveal().rows());
+  write_shorts(out, "trapdoor", trapdoor.reveal());
+}
+
+Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
+  if (in.number_in("seeded", 0, 1) == 1) return read_seeded_trapdoor(in, scheme);
+  const PublicMatrix matrix = read_whole_matrix(in, scheme);
+  const Matrix<> tag = read_residues(in, "tag", matrix.ring(), matrix.rows(), matrix.rows());
+  const double cap = in.real("cap");
+  const Stddev stddev(in.real("preimage_stddev"));
+  const Shape shape{in.number_in("rows", 1, matrix.cols()), matrix.params().trapdoor_columns(),
+                    matrix.ring().degree()};
+  return rebuild_trapdoor(matrix, read_shorts(in, "trapdoor", shape), cap, stddev, tag);
 }
 
 }  // namespace postern::detail

@@ -88,12 +88,13 @@ struct Gadget::State {
 
   void add_row_product(const Section& section, detail::LimbSpan sum,
                        const detail::IntegerRows& z) const {
-    const std::size_t group = z.bound == 0 ? 1 : digits_per_word(base, z.bound, section.digits);
+    const std::size_t kept = z.shape.rows;
+    const std::size_t group = z.bound == 0 ? 1 : digits_per_word(base, z.bound, kept);
     const Integer step = detail::power(base, group);
     detail::Buffer<std::int64_t> joined(group > 1 ? sum.size : 0);
-    Integer weight = 1;
-    for (std::size_t first = 0; first < section.digits; first += group, weight *= step) {
-      std::size_t i = std::min(first + group, section.digits) - 1;
+    Integer weight = detail::power(base, section.digits - kept);
+    for (std::size_t first = 0; first < kept; first += group, weight *= step) {
+      std::size_t i = std::min(first + group, kept) - 1;
       detail::ConstLimbSpan values = z.rows(i, 1).values;
       if (i > first) {
         std::copy_n(values.data, sum.size, joined.data());
@@ -119,14 +120,15 @@ const Integer& Gadget::base() const noexcept { return state_->base; }
 std::size_t Gadget::digits() const noexcept { return state_->digits; }
 Stddev Gadget::stddev() const noexcept { return state_->stddev; }
 
-void Gadget::add_matrix(Grid& sum, std::size_t first_col) const {
+void Gadget::add_matrix(Grid& sum, std::size_t first_col, std::size_t dropped) const {
   for (const Section& section : state_->sections) {
     const detail::Arithmetic& arithmetic = section.factor->arithmetic();
-    Integer power = 1;
-    for (std::size_t i = 0; i < section.digits; ++i, power *= base()) {
+    Integer power = detail::power(base(), dropped);
+    for (std::size_t i = 0; i < section.digits - dropped; ++i, power *= base()) {
       const detail::Limbs limbs = detail::to_limbs(power, arithmetic.limbs());
       for (std::size_t row = 0; row < sum.shape().rows; ++row) {
-        const auto entry = sum.entries({row, first_col + row * digits() + section.first + i});
+        const auto entry =
+            sum.entries({row, first_col + row * (digits() - dropped) + section.first + i});
         arithmetic.add(section.factor->part(entry).subspan(0, 1),
                        {limbs.data(), 1, limbs.size(), 1});
       }
@@ -141,15 +143,16 @@ Matrix<> Gadget::matrix(std::size_t rank) const {
   return {ring(), std::move(grid)};
 }
 
-void Gadget::add_product(Grid& sum, const detail::IntegerRows& z) const {
+void Gadget::add_product(Grid& sum, const detail::IntegerRows& z, std::size_t dropped) const {
   const auto& sections = state_->sections;
   detail::parallel_for(
       sum.shape().rows * sections.size(), detail::Work{0.3 * static_cast<double>(z.values.size)},
       [&](std::size_t item) {
         const std::size_t row = item / sections.size();
         const Section& section = sections[item % sections.size()];
-        state_->add_row_product(section, sum.rows(row, 1),
-                                z.rows(row * digits() + section.first, section.digits));
+        state_->add_row_product(
+            section, sum.rows(row, 1),
+            z.rows(row * (digits() - dropped) + section.first, section.digits - dropped));
       });
 }
 

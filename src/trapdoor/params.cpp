@@ -1,9 +1,11 @@
 #include "postern/trapdoor/params.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "postern/support/error.hpp"
+#include "postern/support/lazy.hpp"
 #include "postern/trapdoor/widths.hpp"
 
 namespace postern {
@@ -12,16 +14,21 @@ namespace {
 using detail::concat;
 using detail::DecidedWidths;
 
+constexpr std::size_t kMaxTrapdoorRows = std::size_t{1} << 24;
+
 struct NamedSet {
   std::string_view name;
   std::size_t degree;
   std::int64_t modulus, base;
+  std::size_t dropped_digits;
   double trapdoor_stddev, trapdoor_cap;
 };
 
 constexpr std::array kNamedSets = {
-    NamedSet{"gpv-128", 1024, 16760833, 64, 2.8, 380.3},
-    NamedSet{"gpv-256", 2048, 14036993, 64, 1.0, 198.4},
+    NamedSet{"gpv-128", 1024, 16760833, 64, 0, 2.8, 380.3},
+    NamedSet{"gpv-256", 2048, 14036993, 64, 0, 1.0, 198.4},
+    NamedSet{"gpv-approx-128", 1024, 2942977, 20, 3, 1.2, 142.6},
+    NamedSet{"gpv-approx-256", 2048, 268369921, 646, 2, 3.3, 511.2},
 };
 
 void require_cap(double cap) {
@@ -30,16 +37,58 @@ void require_cap(double cap) {
                                 "under 2^256, or leave it to the default"));
 }
 
-DecidedWidths decide(const TrapdoorSpec& spec, const Gadget& gadget) {
-  const double cap = spec.trapdoor_cap.value_or(singular_value_cap(
-      spec.degree, 2 * spec.rank, spec.rank * gadget.digits(), spec.trapdoor_stddev));
-  require_cap(cap);
-  const Stddev stddev = preimage_stddev(gadget, cap);
-  const auto length = static_cast<double>(spec.degree * spec.rank * (gadget.digits() + 2));
-  return {cap, stddev, Integer::from_double(1.1 * 1.1 * stddev.value() * stddev.value() * length)};
+// The width of z_0 + b z_1 + ... + b^(l-1) z_(l-1).
+double dropped_error(const Gadget& gadget, std::size_t dropped) {
+  const Integer square = gadget.base() * gadget.base();
+  return gadget.stddev().value() *
+         std::sqrt(detail::ratio(detail::power(square, dropped) - 1, square - 1));
 }
 
-const DecidedWidths& checked(const DecidedWidths& widths, const Gadget& gadget) {
+std::size_t trapdoor_rows(const TrapdoorSpec& spec, const Ring& ring) {
+  if (spec.construction == Construction::computational) return 2 * spec.rank;
+  const std::size_t bits = (ring.modulus() - 1).bit_length();
+  return ring.degree() == 1 ? spec.rank * (bits + 1) + 300
+                            : spec.rank * std::max<std::size_t>(bits, 2);
+}
+
+Stddev trapdoor_stddev(const TrapdoorSpec& spec, const Ring& ring, std::size_t rows) {
+  if (spec.construction == Construction::computational)
+    return spec.trapdoor_stddev.value_or(Stddev::smoothing());
+  // One random bit less another, or the regularity bound 0.8 n q^((d + 2/n) / rows). Rounding that
+  // up keeps libm's last bit out of the parameters.
+  const auto n = static_cast<double>(ring.degree());
+  const double exponent = (static_cast<double>(spec.rank) + 2 / n) / static_cast<double>(rows);
+  const Stddev least(n == 1 ? std::sqrt(0.5)
+                            : std::ceil(0.8 * n * std::exp2(ring.modulus().log2() * exponent)));
+  const Stddev chosen = spec.trapdoor_stddev.value_or(least);
+  if (n == 1 ? chosen != least : chosen < least)
+    throw ParameterError(concat("trapdoor width ", chosen.value(),
+                                " does not suit the statistical ", "construction, which needs ",
+                                least.value(), "; leave it to the default"));
+  return chosen;
+}
+
+DecidedWidths decide(const TrapdoorSpec& spec, const Gadget& gadget) {
+  const std::size_t rows = trapdoor_rows(spec, gadget.ring());
+  const std::size_t cols = spec.rank * (gadget.digits() - spec.dropped_digits);
+  const Stddev width = trapdoor_stddev(spec, gadget.ring(), rows);
+  const double cap = spec.trapdoor_cap.value_or(singular_value_cap(spec.degree, rows, cols, width));
+  require_cap(cap);
+  const Stddev stddev = preimage_stddev(gadget, cap);
+  const double error = dropped_error(gadget, spec.dropped_digits);
+  const auto length = static_cast<double>(spec.degree * (rows + cols));
+  const double bound = 1.1 * 1.1 * stddev.value() * stddev.value() * length +
+                       1.1 * 1.1 * error * error * static_cast<double>(spec.degree * spec.rank);
+  return {rows, width, cap, stddev, Integer::from_double(bound)};
+}
+
+const DecidedWidths& checked(const DecidedWidths& widths, const TrapdoorSpec& spec,
+                             const Gadget& gadget) {
+  if (spec.construction == Construction::computational
+          ? widths.trapdoor_rows != 2 * spec.rank
+          : widths.trapdoor_rows < 2 * spec.rank || widths.trapdoor_rows > kMaxTrapdoorRows)
+    throw ParameterError(
+        concat("a trapdoor of rank ", spec.rank, " cannot have ", widths.trapdoor_rows, " rows"));
   require_cap(widths.trapdoor_cap);
   const double alpha = gadget.stddev().value();
   if (widths.stddev.value() <= alpha * std::sqrt(widths.trapdoor_cap * widths.trapdoor_cap + 1))
@@ -53,7 +102,19 @@ const DecidedWidths& checked(const DecidedWidths& widths, const Gadget& gadget) 
 Gadget checked_gadget(const TrapdoorSpec& spec) {
   if (spec.rank == 0 || spec.rank > kMaxRank)
     throw ParameterError(concat("rank ", spec.rank, " is not possible; choose 1 to ", kMaxRank));
-  return {Ring({spec.degree, spec.modulus_bits, spec.prime_count, spec.moduli}), spec.base};
+  const Gadget gadget(Ring({spec.degree, spec.modulus_bits, spec.prime_count, spec.moduli}),
+                      spec.base);
+  if (spec.dropped_digits >= gadget.digits())
+    throw ParameterError(concat("cannot drop ", spec.dropped_digits, " of the gadget's ",
+                                gadget.digits(), " digits; drop at most ", gadget.digits() - 1));
+  if (spec.dropped_digits != 0 && gadget.ring().moduli().size() > 1)
+    throw ParameterError(
+        concat("cannot drop digits over ", gadget.ring().moduli().size(),
+               " moduli, where their error is not small; choose a single modulus"));
+  if (dropped_error(gadget, spec.dropped_digits) > Stddev::kMax)
+    throw ParameterError(concat("dropping ", spec.dropped_digits,
+                                " digits leaves an error past the limit of 2^256; drop fewer"));
+  return gadget;
 }
 
 }  // namespace
@@ -70,10 +131,10 @@ std::string detail::canonical_name(std::string_view name) {
 struct TrapdoorParams::State {
   Gadget gadget;
   std::size_t rank;
-  Stddev trapdoor_stddev;
+  std::size_t dropped_digits;
+  Construction construction;
   DecidedWidths widths;
-
-  friend bool operator==(const State&, const State&) = default;
+  detail::Lazy<std::string> name{};
 };
 
 TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec) : TrapdoorParams(spec, std::nullopt) {}
@@ -81,9 +142,8 @@ TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec) : TrapdoorParams(spec, 
 TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec,
                                const std::optional<DecidedWidths>& widths) {
   const Gadget gadget = checked_gadget(spec);
-  state_ = std::make_shared<const State>(
-      State{gadget, spec.rank, spec.trapdoor_stddev,
-            widths ? checked(*widths, gadget) : decide(spec, gadget)});
+  state_.reset(new State{gadget, spec.rank, spec.dropped_digits, spec.construction,
+                         widths ? checked(*widths, spec, gadget) : decide(spec, gadget)});
 }
 
 TrapdoorParams TrapdoorParams::named(std::string_view name) {
@@ -93,6 +153,7 @@ TrapdoorParams TrapdoorParams::named(std::string_view name) {
       return TrapdoorParams({.degree = set.degree,
                              .moduli = {set.modulus},
                              .base = set.base,
+                             .dropped_digits = set.dropped_digits,
                              .trapdoor_stddev = Stddev(set.trapdoor_stddev),
                              .trapdoor_cap = set.trapdoor_cap});
     known += concat(known.empty() ? "" : ", ", set.name);
@@ -109,19 +170,25 @@ std::vector<std::string> TrapdoorParams::names() {
 }
 
 std::string TrapdoorParams::name() const {
-  for (const NamedSet& set : kNamedSets)
-    if (ring().modulus() == set.modulus && *this == named(set.name)) return std::string(set.name);
-  return "gpv";
+  return state_->name.get([&] {
+    for (const NamedSet& set : kNamedSets)
+      if (ring().modulus() == set.modulus && *this == named(set.name)) return std::string(set.name);
+    return std::string("gpv");
+  });
 }
 
 const Gadget& TrapdoorParams::gadget() const noexcept { return state_->gadget; }
 std::size_t TrapdoorParams::rank() const noexcept { return state_->rank; }
-Stddev TrapdoorParams::trapdoor_stddev() const noexcept { return state_->trapdoor_stddev; }
+std::size_t TrapdoorParams::dropped_digits() const noexcept { return state_->dropped_digits; }
+Construction TrapdoorParams::construction() const noexcept { return state_->construction; }
+double TrapdoorParams::error_stddev() const { return dropped_error(gadget(), dropped_digits()); }
 const DecidedWidths& TrapdoorParams::widths() const noexcept { return state_->widths; }
 double TrapdoorParams::norm_bound() const { return std::sqrt(squared_norm_bound().to_double()); }
 
 bool operator==(const TrapdoorParams& a, const TrapdoorParams& b) {
-  return a.state_ == b.state_ || *a.state_ == *b.state_;
+  return a.state_ == b.state_ || (a.gadget() == b.gadget() && a.rank() == b.rank() &&
+                                  a.dropped_digits() == b.dropped_digits() &&
+                                  a.construction() == b.construction() && a.widths() == b.widths());
 }
 
 }  // namespace postern

@@ -1,11 +1,10 @@
-// x = p + [T; I] z, where z is a gadget preimage of u - A p, and the perturbation p has the
-// covariance s^2 I - alpha^2 [T; I] [T; I]* that makes x spherical.
+// x = p + W z, where z is a gadget preimage of H^-1 (u - A p), and the perturbation p has the
+// covariance s^2 I - alpha^2 W W* that makes x spherical.
 #include "postern/trapdoor/preimage_sampler.hpp"
 
 #include <cmath>
 
 #include "correlated_sampler.hpp"
-#include "postern/lattice/ring_multiplier.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
@@ -18,47 +17,121 @@ namespace postern {
 using detail::concat;
 using detail::Grid;
 
+namespace {
+
+Stddev checked_width(const SamplerOptions& options, Stddev least) {
+  const Stddev stddev = options.stddev.value_or(least);
+  if (stddev < least)
+    throw ParameterError(concat("preimage width ", stddev.value(),
+                                " would leak the trapdoor; choose ",
+                                std::ceil(least.value() * (1 + 1e-5)), " or more"));
+  return stddev;
+}
+
+std::unique_ptr<const detail::CorrelatedSampler> make_sampler(
+    PerturbationMethod method, const detail::Covariance& covariance) {
+  if (method == PerturbationMethod::sample_pz) return make_sample_pz(covariance);
+  if (method == PerturbationMethod::cholesky) return make_dense_sampler(covariance);
+  return make_slot_sampler(covariance);
+}
+
+// Each run of k digits without its lowest ones.
+ShortMatrix drop_digits(const ShortMatrix& z, const TrapdoorParams& params) {
+  const std::size_t digits = params.gadget().digits();
+  const std::size_t kept = digits - params.dropped_digits();
+  Grid high({params.trapdoor_columns(), 1, z.degree()}, z.grid().limbs());
+  for (std::size_t row = 0; row < params.rank(); ++row)
+    detail::assign(high.rows(row * kept, kept), z.grid().rows((row + 1) * digits - kept, kept));
+  return {std::move(high), z.view().bound};
+}
+
+}  // namespace
+
 struct detail::SamplerState {
   SamplerState(std::shared_ptr<const TrapdoorSecret> secret_in, const SamplerOptions& options)
       : secret(std::move(secret_in)),
+        basis(*secret->basis),
         params(secret->matrix.params()),
-        stddev(options.stddev.value_or(params.stddev())),
+        stddev(checked_width(options, basis.stddev)),
         bound(gaussian_bound(stddev)) {
-    if (stddev < params.stddev())
-      throw ParameterError(concat("preimage width ", stddev.value(),
-                                  " would leak the trapdoor; choose ",
-                                  std::ceil(params.stddev().value() * (1 + 1e-5)), " or more"));
     const double alpha = params.gadget().stddev().value();
-    const double bottom_variance = (stddev.value() - alpha) * (stddev.value() + alpha);
-    bottom_stddev = Stddev(std::sqrt(bottom_variance));
-    centre_scale = -alpha * alpha / bottom_variance;
-    // Given the bottom, the top has the covariance s^2 I - T T* / (alpha^-2 - s^-2).
-    const Covariance covariance{params.ring().tables().field(), stddev,
-                                -centre_scale * stddev.value() * stddev.value(), &secret->gram};
-    top = options.method == PerturbationMethod::sample_pz ? make_sample_pz(covariance)
-                                                          : make_slot_sampler(covariance);
+    double weight = alpha * alpha;
+    if (basis.bottom != 0) {
+      // The bottom is spherical. Given that, the top has the centre -alpha^2 T bottom / (s^2 -
+      // alpha^2) and the covariance s^2 I - T T* / (alpha^-2 - s^-2), its Schur complement.
+      const double bottom_variance = (stddev.value() - alpha) * (stddev.value() + alpha);
+      bottom_stddev = Stddev(std::sqrt(bottom_variance));
+      centre_scale = -alpha * alpha / bottom_variance;
+      weight = -centre_scale * stddev.value() * stddev.value();
+    }
+    top_sampler =
+        make_sampler(options.method, {params.ring().tables().field(), stddev, weight, &basis.gram});
+    // The dropped digits sum to under twice the largest term, itself under 32 alpha b^(l-1).
+    exact_bound = bound + Integer::from_double(64 * params.error_stddev());
   }
 
-  void require_target(const Matrix<>& target) const {
-    require_same_ring(params.ring(), target.ring());
-    if (target.rows() != params.rank())
-      throw ParameterError(concat("a target with ", target.rows(), " rows does not suit rank ",
-                                  params.rank(), "; give it one row for each row of the matrix"));
+  void require_target(Target target) const {
+    require_same_ring(params.ring(), target.matrix().ring());
+    if (target.matrix().rows() != params.rank())
+      throw ParameterError(concat("a target with ", target.matrix().rows(),
+                                  " rows does not suit rank ", params.rank(),
+                                  "; give it one row for each row of the matrix"));
+    if (!target.is_uniform()) require_exact(params, "chosen targets");
+  }
+
+  Matrix<> untag(Matrix<> column) const {
+    return secret->tag ? to_coeff(secret->tag->inverse * to_ntt(std::move(column)))
+                       : std::move(column);
+  }
+
+  // Fills p, and returns H^-1 A p.
+  Matrix<> perturb(Grid& p, Rng& rng) const {
+    const std::size_t top_rows = basis.top.rows();
+    const IntegerRows whole{p.all(), p.shape(), bound};
+    auto centres = Buffer<double>::zeroed(top_rows * p.shape().degree);
+    if (basis.bottom == 0) {
+      top_sampler->sample(centres, p.all(), rng);
+      return untag({params.ring(), basis.head->apply(whole)});
+    }
+    const IntegerRows bottom = whole.rows(top_rows, basis.bottom);
+    fill_gaussian(p.rows(top_rows, basis.bottom), bottom_stddev, rng);
+    const ShortMatrix t_bottom = basis.multiplier.multiply(bottom);
+    to_doubles(t_bottom.grid().all(), centre_scale, centres.data());
+    top_sampler->sample(centres, p.rows(0, top_rows), rng);
+
+    // A p = head (top - T bottom) + H G bottom: one modular product at rank 1, whatever k is.
+    const ShortMatrix gap = ShortMatrix(p.block({}, top_rows, 1, p.limbs()), bound) - t_bottom;
+    Grid image = untag({params.ring(), basis.head->apply(gap.view())}).grid();
+    params.gadget().add_product(image, bottom, params.dropped_digits());
+    return {params.ring(), std::move(image)};
+  }
+
+  // x += W z.
+  void add_basis_times(Grid& x, const ShortMatrix& z) const {
+    const ShortMatrix top = basis.multiplier.multiply(z.view());
+    add(x.rows(0, top.rows()), top.grid().all());
+    const LimbSpan bottom = x.rows(top.rows(), basis.bottom);
+    parallel_pieces(bottom.size, 65'536, Work{0.3 * static_cast<double>(bottom.size)},
+                    [&](std::size_t first, std::size_t count) {
+                      add(bottom.subspan(first, count), z.grid().all().subspan(first, count));
+                    });
   }
 
   std::shared_ptr<const TrapdoorSecret> secret;
-  TrapdoorParams params;
+  const ShortBasis& basis;
+  const TrapdoorParams& params;
   Stddev stddev;
   Integer bound;  // 15 s, which a coefficient of p or x passes with a probability under 2^-160.
+  Integer exact_bound;  // With the error of the dropped digits.
   Stddev bottom_stddev = stddev;
   double centre_scale = 0;
-  std::unique_ptr<const CorrelatedSampler> top;
+  std::unique_ptr<const CorrelatedSampler> top_sampler;
 };
 
 struct Perturbation::State {
   std::shared_ptr<const detail::SamplerState> owner;
   Grid value;      // p.
-  Matrix<> image;  // A p.
+  Matrix<> image;  // H^-1 A p.
   std::uint64_t fork_depth = detail::fork_depth();
   detail::SecretBytes<32> nonce{};
 };
@@ -86,34 +159,17 @@ PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> s
 Stddev PreimageSampler::stddev() const noexcept { return state_->stddev; }
 
 Perturbation PreimageSampler::sample_perturbation(Rng& rng) const {
-  const auto& [secret, params, stddev, bound, bottom_stddev, centre_scale, top_sampler] = *state_;
-  const std::size_t rank = params.rank();
-  const std::size_t bottom_rows = params.columns() - 2 * rank;
-  Grid p({params.columns(), 1, params.ring().degree()}, detail::limbs_for(bound));
-  const detail::IntegerRows bottom =
-      detail::IntegerRows{p.all(), p.shape(), bound}.rows(2 * rank, bottom_rows);
-  detail::fill_gaussian(p.rows(2 * rank, bottom_rows), bottom_stddev, rng);
-
-  const ShortMatrix t_bottom = secret->multiplier.multiply(bottom);
-  detail::Buffer<double> centres(t_bottom.grid().shape().size());
-  detail::to_doubles(t_bottom.grid().all(), centre_scale, centres.data());
-  top_sampler->sample(centres, p.rows(0, 2 * rank), rng);
-
-  // A p = [I | U] (top - T bottom) + G bottom, which takes one modular product whatever k is.
-  const ShortMatrix gap = ShortMatrix(p.block({}, 2 * rank, 1, p.limbs()), bound) - t_bottom;
-  Grid image = detail::reduce_integers(params.ring(), gap.view().rows(0, rank));
-  secret->matrix.uniform().accumulate(image, detail::Sign::plus, gap.view().rows(rank, rank));
-  params.gadget().add_product(image, bottom);
-
+  Grid p({state_->secret->matrix.cols(), 1, state_->params.ring().degree()},
+         detail::limbs_for(state_->bound));
+  Matrix<> image = state_->perturb(p, rng);
   auto state = std::make_unique<Perturbation::State>(
-      Perturbation::State{state_, std::move(p), {params.ring(), std::move(image)}});
+      Perturbation::State{state_, std::move(p), std::move(image)});
   rng.fill(state->nonce.bytes);
   return Perturbation(std::move(state));
 }
 
-ShortMatrix PreimageSampler::sample_preimage(const Matrix<>& target, Perturbation&& perturbation,
-                                             Rng& rng) const {
-  state_->require_target(target);
+ShortMatrix PreimageSampler::finish(const Matrix<>& target, Perturbation&& perturbation, bool exact,
+                                    Rng& rng) const {
   if (target.cols() != 1)
     throw ParameterError(concat("one perturbation cannot serve ", target.cols(),
                                 " columns; give it a target of one"));
@@ -121,34 +177,50 @@ ShortMatrix PreimageSampler::sample_preimage(const Matrix<>& target, Perturbatio
     throw ParameterError(
         "this perturbation was made by another key or sampler; use it with that one");
   const Perturbation spent = std::move(perturbation);
-
-  const ShortMatrix z = state_->params.gadget().sample_preimage(target - spent.state_->image, rng);
-  const ShortMatrix t_z = state_->secret->multiplier.multiply(z.view());
+  const TrapdoorParams& params = state_->params;
   Grid& x = spent.state_->value;
-  detail::add(x.rows(0, t_z.rows()), t_z.grid().all());
-  detail::parallel_pieces(z.grid().shape().size(), 65'536,
-                          detail::Work{0.3 * static_cast<double>(x.shape().size())},
-                          [&](std::size_t first, std::size_t count) {
-                            detail::add(x.rows(t_z.rows(), z.rows()).subspan(first, count),
-                                        z.grid().all().subspan(first, count));
-                          });
-  return {std::move(x), state_->bound};
+
+  const Matrix<> syndrome = state_->untag(target) - spent.state_->image;
+  ShortMatrix z = params.gadget().sample_preimage(syndrome, rng);
+  if (params.dropped_digits() != 0) z = drop_digits(z, params);
+  state_->add_basis_times(x, z);
+  if (params.dropped_digits() == 0 || !exact) return {std::move(x), state_->bound};
+
+  // A starts with the identity, so the error can join x.
+  Grid reached = detail::zero_residues(params.ring(), params.rank(), 1);
+  params.gadget().add_product(reached, z.view(), params.dropped_digits());
+  const ShortMatrix error = (syndrome - Matrix<>(params.ring(), std::move(reached))).centred();
+  x = x.block({}, x.shape().rows, 1, detail::limbs_for(state_->exact_bound));
+  detail::add(x.rows(0, params.rank()), error.grid().all());
+  return {std::move(x), state_->exact_bound};
 }
 
-ShortMatrix PreimageSampler::sample_preimage(const Matrix<>& target, Rng& rng) const {
+ShortMatrix PreimageSampler::sample_preimage(Target target, Perturbation&& perturbation,
+                                             Rng& rng) const {
   state_->require_target(target);
-  if (target.cols() == 1) return sample_preimage(target, sample_perturbation(rng), rng);
+  return finish(target.matrix(), std::move(perturbation), true, rng);
+}
 
-  const TrapdoorParams& params = state_->params;
-  Grid x({params.columns(), target.cols(), params.ring().degree()},
-         detail::limbs_for(state_->bound));
+ShortMatrix PreimageSampler::sample_approximate(const UniformTarget& target, Rng& rng) const {
+  state_->require_target(target);
+  return finish(target.matrix(), sample_perturbation(rng), false, rng);
+}
+
+ShortMatrix PreimageSampler::sample_preimage(Target target, Rng& rng) const {
+  state_->require_target(target);
+  const Matrix<>& columns = target.matrix();
+  if (columns.cols() == 1) return finish(columns, sample_perturbation(rng), true, rng);
+
+  Grid x({state_->secret->matrix.cols(), columns.cols(), columns.ring().degree()},
+         detail::limbs_for(state_->exact_bound));
   const detail::ChildStreams streams(rng);
-  const detail::Work work{10.0 * static_cast<double>(x.shape().size() + 512 * target.cols())};
-  detail::parallel_for(target.cols(), work, [&](std::size_t col) {
+  const detail::Work work{10.0 * static_cast<double>(x.shape().size() + 512 * columns.cols())};
+  detail::parallel_for(columns.cols(), work, [&](std::size_t col) {
     Rng stream = streams[col];
-    x.set_block({0, col}, sample_preimage(target.block(0, col, target.rows(), 1), stream).grid());
+    const Matrix<> column = columns.block(0, col, columns.rows(), 1);
+    x.set_block({0, col}, finish(column, sample_perturbation(stream), true, stream).grid());
   });
-  return {std::move(x), state_->bound};
+  return {std::move(x), state_->exact_bound};
 }
 
 }  // namespace postern

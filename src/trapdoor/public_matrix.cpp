@@ -4,10 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "postern/lattice/ring_multiplier.hpp"
+#include "postern/lattice/blocks.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/support/error.hpp"
 #include "postern/support/parallel.hpp"
+#include "postern/trapdoor/linear_map.hpp"
 
 namespace postern {
 namespace {
@@ -15,31 +17,35 @@ namespace {
 using detail::Grid;
 
 Grid expand_seed(const TrapdoorParams& params, const detail::Seed& seed) {
-  return detail::expand_uniform(params.ring(), params.rank(), params.rank(),
+  return detail::expand_uniform(params.ring(), params.rank(),
+                                params.trapdoor_rows() - params.rank(),
                                 detail::Shake256::for_purpose("public matrix").field(seed))
       .grid();
 }
 
-// Writes G - (U R + E) into `tail`, after U.
+// Writes G - [I | U] T into `tail`, after U.
 void hide_gadget(const TrapdoorParams& params, const detail::RingMultiplier& uniform,
                  const detail::IntegerRows& trapdoor, Grid& tail) {
   const std::size_t rank = params.rank();
+  const std::size_t first_col = trapdoor.shape.rows - rank;
   const std::size_t row_size = trapdoor.shape.cols * trapdoor.shape.degree;
   const detail::Work work{static_cast<double>(tail.shape().size() * tail.limbs()) / 2};
   for (std::size_t row = 0; row < rank; ++row) {
     detail::parallel_pieces(row_size, 16'384, work, [&](std::size_t first, std::size_t count) {
-      const auto out = tail.entries({row, rank}, trapdoor.shape.cols).subspan(first, count);
+      const auto out = tail.entries({row, first_col}, trapdoor.shape.cols).subspan(first, count);
       for (const detail::Factor& factor : params.ring().tables().factors())
         factor.arithmetic().reduce_negated(
             factor.part(out), trapdoor.rows(row, 1).values.subspan(first, count), trapdoor.bound);
     });
   }
-  uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, rank), rank);
-  params.gadget().add_matrix(tail, rank);
+  uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, first_col), first_col);
+  params.gadget().add_matrix(tail, first_col, params.dropped_digits());
 }
 
 void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {
   hash.field(params.ring().degree()).field(params.rank()).field(params.ring().moduli().size());
+  hash.field(params.dropped_digits()).field(params.trapdoor_rows());
+  hash.field(static_cast<std::uint64_t>(params.construction()));
   for (const Integer& modulus : params.ring().moduli()) hash.field(modulus.to_string());
   hash.field(params.gadget().base().to_string()).field(params.squared_norm_bound().to_string());
   for (const double width :
@@ -63,36 +69,42 @@ void absorb_residues(detail::Shake256& hash, const Grid& grid) {
 
 }  // namespace
 
+using detail::LinearMap;
+
 struct PublicMatrix::State {
-  // fill(uniform, tail) writes the columns after U.
+  State(const TrapdoorParams& params_in, Grid matrix)
+      : params(params_in),
+        whole(std::make_shared<const LinearMap>(params.ring(), false, std::move(matrix))) {}
+
+  // fill(U, tail) writes the columns after U.
   template <class Fill>
   State(const TrapdoorParams& params_in, const detail::Seed& seed_in, const Fill& fill)
       : params(params_in),
         seed(seed_in),
-        uniform(params.ring(), expand_seed(params, seed)),
-        tail(params.ring(), [&] {
-          Grid grid({params.rank(), params.columns() - params.rank(), params.ring().degree()},
-                    uniform.left().limbs());
-          grid.set_block({}, uniform.left());
-          fill(uniform, grid);
-          return grid;
-        }()) {}
+        head(std::make_shared<const LinearMap>(params.ring(), true, expand_seed(params, seed_in))) {
+    Grid tail({params.rank(), params.columns() - params.rank(), params.ring().degree()},
+              params.ring().tables().limbs());
+    tail.set_block({}, head->rest().left());
+    fill(head->rest(), tail);
+    whole = std::make_shared<const LinearMap>(params.ring(), true, std::move(tail));
+  }
 
   TrapdoorParams params;
-  detail::Seed seed;
-  detail::RingMultiplier uniform, tail;
+  std::optional<detail::Seed> seed;
+  std::shared_ptr<const LinearMap> head;  // [I | U], if there is a seed.
+  std::shared_ptr<const LinearMap> whole;
   detail::Lazy<detail::Digest> digest;
 };
 
 PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed,
                            const Matrix<>& block) {
-  const std::size_t rank = params.rank();
   detail::require_same_ring(params.ring(), block.ring());
   detail::require_same_shape(block.grid().shape(),
-                             {rank, params.columns() - 2 * rank, params.ring().degree()});
-  state_ = std::make_shared<const State>(
-      params, seed,
-      [&](const detail::RingMultiplier&, Grid& tail) { tail.set_block({0, rank}, block.grid()); });
+                             {params.rank(), params.trapdoor_columns(), params.ring().degree()});
+  state_ =
+      std::make_shared<const State>(params, seed, [&](const detail::RingMultiplier&, Grid& tail) {
+        tail.set_block({0, params.trapdoor_rows() - params.rank()}, block.grid());
+      });
 }
 
 PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed,
@@ -102,21 +114,40 @@ PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& see
                                              hide_gadget(params, uniform, trapdoor.view(), tail);
                                            })) {}
 
+PublicMatrix::PublicMatrix(const TrapdoorParams& params, Matrix<> whole) {
+  detail::require_same_ring(params.ring(), whole.ring());
+  if (whole.rows() != params.rank())
+    throw ParameterError(detail::concat("a matrix of ", whole.rows(), " rows does not suit rank ",
+                                        params.rank(), "; make the two agree"));
+  state_ = std::make_shared<const State>(params, std::move(whole).grid());
+}
+
 const TrapdoorParams& PublicMatrix::params() const noexcept { return state_->params; }
-const detail::Seed& PublicMatrix::seed() const noexcept { return state_->seed; }
-const detail::RingMultiplier& PublicMatrix::uniform() const noexcept { return state_->uniform; }
-const detail::RingMultiplier& PublicMatrix::tail() const noexcept { return state_->tail; }
+std::size_t PublicMatrix::cols() const noexcept { return whole().shape().cols; }
+const std::optional<detail::Seed>& PublicMatrix::seed() const noexcept { return state_->seed; }
+const LinearMap& PublicMatrix::whole() const noexcept { return *state_->whole; }
+
+std::shared_ptr<const LinearMap> PublicMatrix::first_columns(std::size_t count) const {
+  if (count == cols()) return state_->whole;
+  if (state_->head && count == state_->head->shape().cols) return state_->head;
+  const std::size_t identity = whole().identity_columns();
+  const Grid& rest = whole().rest().left();
+  return std::make_shared<const LinearMap>(ring(), identity != 0,
+                                           rest.block({}, rows(), count - identity, rest.limbs()));
+}
 
 Matrix<> PublicMatrix::block() const {
-  const Grid& grid = tail().left();
-  return {ring(), grid.block({0, rows()}, rows(), cols() - 2 * rows(), grid.limbs())};
+  const Grid& rest = whole().rest().left();
+  const std::size_t count = params().trapdoor_columns();
+  return {ring(), rest.block({0, rest.shape().cols - count}, rows(), count, rest.limbs())};
 }
 
 const detail::Digest& PublicMatrix::digest() const {
   return state_->digest.get([&] {
     auto hash = detail::Shake256::for_purpose("public digest");
     absorb_params(hash, params());
-    absorb_residues(hash.field(seed()), tail().left());
+    hash.field(seed() ? std::span<const std::byte>(*seed()) : std::span<const std::byte>());
+    absorb_residues(hash, whole().rest().left());
     detail::Digest digest;
     hash.squeeze(digest);
     return digest;
@@ -124,19 +155,16 @@ const detail::Digest& PublicMatrix::digest() const {
 }
 
 Matrix<> PublicMatrix::matrix() const {
-  Grid grid = detail::zero_residues(ring(), rows(), cols());
-  for (std::size_t row = 0; row < rows(); ++row)
-    for (const detail::Factor& factor : ring().tables().factors())
-      factor.part(grid.entries({row, row})).data[0] = 1;
-  grid.set_block({0, rows()}, tail().left());
-  return {ring(), std::move(grid)};
+  const Matrix<> rest(ring(), whole().rest().left());
+  return whole().identity_columns() == 0 ? rest : beside(Matrix<>::identity(ring(), rows()), rest);
 }
 
 Matrix<> PublicMatrix::operator*(const ShortMatrix& x) const {
-  detail::require_product_shapes({rows(), cols(), ring().degree()}, x.grid().shape());
-  Grid product = detail::reduce_integers(ring(), x.view().rows(0, rows()));
-  tail().accumulate(product, detail::Sign::plus, x.view().rows(rows(), cols() - rows()));
-  return {ring(), std::move(product)};
+  return {ring(), whole().apply(x.view())};
+}
+
+bool operator==(const PublicMatrix& a, const PublicMatrix& b) {
+  return a.state_ == b.state_ || (a.params() == b.params() && a.matrix() == b.matrix());
 }
 
 }  // namespace postern

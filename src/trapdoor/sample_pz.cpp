@@ -24,7 +24,7 @@ class Tree {
 
  private:
   static std::size_t size(std::size_t degree) {
-    return degree == 1 ? 1 : spectrum_size(degree / 2) + 2 * size(degree / 2);
+    return degree == 1 ? 1 : degree / 2 + 2 * size(degree / 2);
   }
 
   static void grow(const FieldElement& f, double rounded, double*& next) {
@@ -54,7 +54,7 @@ struct Walk {
       centre[0] = *out - centre[0];
       return;
     }
-    const std::size_t half = spectrum_size(degree / 2);
+    const std::size_t half = degree / 2;
     const Spectrum even(scratch, half);
     const Spectrum odd(scratch + half, half);
     const double* coupling = std::exchange(node, node + half);
@@ -108,7 +108,7 @@ class SamplePz final : public CorrelatedSampler {
     normal_to_rounding_noise(noise);
 
     Walk walk{&field_.fft(), nullptr, normals.data(), wide_ ? nullptr : noise.data()};
-    Buffer<double> scratch(2 * degree + 4);
+    Buffer<double> scratch(2 * degree);
     auto coupling = couplings_.begin();
     for (std::size_t row = 0; row < trees_.size(); ++row) {
       walk.node = trees_[row].root();

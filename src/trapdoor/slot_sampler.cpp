@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "correlated_sampler.hpp"
@@ -17,20 +16,12 @@ class SlotSampler final : public CorrelatedSampler {
         factor_(covariance.factor_without(rounding_.value())) {}
 
   void sample(std::span<double> centres, LimbSpan out, Rng& rng) const override {
-    const std::size_t rows = factor_.shape().rows;
-    const std::size_t degree = field_.degree();
-    // The FFT of standard normal coefficients is itself normal, of variance n/2 in each part.
-    const double scale = std::sqrt(Fft::inverse_scale(degree));
-    SlotMatrix normals({rows, 1, degree});
+    SlotMatrix normals({factor_.shape().rows, 1, field_.degree()});
     sample_normal(normals.all(), rng);
-    Buffer<double> shaped(spectrum_size(degree));
-    for (std::size_t row = 0; row < rows; ++row) {
-      std::ranges::fill(shaped, 0.0);
-      for (std::size_t col = 0; col <= row; ++col)
-        multiply_add_slots(shaped, factor_(row, col).data(), normals(col).data());
-      field_.fft().inverse(shaped);
-      add_scaled(centres.subspan(row * degree, degree), shaped.data(), scale);
-    }
+    SlotMatrix shaped = factor_.lower_product(normals);
+    for (std::size_t row = 0; row < shaped.shape().rows; ++row) field_.fft().inverse(shaped(row));
+    // The FFT of standard normal coefficients is itself normal, of variance n/2 in each part.
+    add_scaled(centres, shaped.all().data(), std::sqrt(Fft::inverse_scale(field_.degree())));
     sample_integers(rounding_, centres.data(), out, rng);
   }
 
@@ -53,6 +44,19 @@ SlotMatrix Covariance::factor_without(double spherical) const {
 
 std::unique_ptr<const CorrelatedSampler> make_slot_sampler(const Covariance& covariance) {
   return std::make_unique<const SlotSampler>(covariance);
+}
+
+// Written out over the coefficients, the covariance is one real matrix: a single slot at degree 1.
+std::unique_ptr<const CorrelatedSampler> make_dense_sampler(const Covariance& covariance) {
+  constexpr std::size_t kMaxOrder = 16'384;
+  const std::size_t order = covariance.gram->shape().rows * covariance.field.degree();
+  if (order > kMaxOrder)
+    throw ParameterError(concat("a dense Cholesky factor of order ", order,
+                                " is past the limit of ", kMaxOrder,
+                                "; choose the slots method, which samples the same"));
+  require_memory(16.0 * static_cast<double>(order * order), "a dense Cholesky factor");
+  const SlotMatrix gram = covariance.gram->expand_lower(covariance.field.fft());
+  return make_slot_sampler({Field(1), covariance.stddev, covariance.weight, &gram});
 }
 
 }  // namespace postern::detail

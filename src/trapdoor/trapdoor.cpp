@@ -1,70 +1,180 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
-#include <optional>
+#include <cmath>
 
-#include "postern/lattice/ring_tables.hpp"
+#include "postern/lattice/inverse.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
+#include "postern/trapdoor/widths.hpp"
 #include "trapdoor_secret.hpp"
 
 namespace postern {
 namespace {
 
 using detail::concat;
+using detail::InvertibleTag;
 
 detail::Shape trapdoor_shape(const TrapdoorParams& params) {
-  return {2 * params.rank(), params.columns() - 2 * params.rank(), params.ring().degree()};
+  return {params.trapdoor_rows(), params.trapdoor_columns(), params.ring().degree()};
 }
 
-// Nothing if the largest singular value of T passes the cap, that is, unless S^2 I - T T* > 0.
-std::optional<Trapdoor> accept(const TrapdoorParams& params, const detail::Seed& seed,
-                               ShortMatrix trapdoor) {
-  const double cap = params.trapdoor_cap();
-  detail::ShortMultiplier multiplier(params.ring().tables().field(), trapdoor.view(), cap);
+// The cap holds if cap^2 I - top top* is positive definite. make_matrix(top) runs only then.
+template <class MakeMatrix>
+std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, Stddev stddev,
+                                 std::optional<InvertibleTag> tag, const MakeMatrix& make_matrix) {
+  detail::ShortMultiplier multiplier(ring.tables().field(), top.view(), cap);
   detail::SlotMatrix gram = multiplier.gram();
   if (!gram.cholesky_of_difference(cap * cap, 1)) return std::nullopt;
-  const PublicMatrix matrix(params, seed, trapdoor);
+  const PublicMatrix matrix = make_matrix(top);
+  const std::size_t rows = top.rows();
+  auto basis = std::make_shared<const detail::ShortBasis>(
+      detail::ShortBasis{std::move(top), matrix.cols() - rows, cap, stddev,
+                         matrix.first_columns(rows), std::move(multiplier), std::move(gram)});
   return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(
-      detail::TrapdoorSecret{matrix, std::move(trapdoor), std::move(multiplier), std::move(gram)}));
+      detail::TrapdoorSecret{matrix, std::move(basis), std::move(tag)}));
+}
+
+std::optional<Trapdoor> try_seeded(const TrapdoorParams& params, const detail::Seed& seed,
+                                   ShortMatrix trapdoor) {
+  return assemble(params.ring(), std::move(trapdoor), params.trapdoor_cap(), params.stddev(), {},
+                  [&](const ShortMatrix& top) { return PublicMatrix(params, seed, top); });
+}
+
+Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
+  if (trapdoor) return *trapdoor;
+  throw ParameterError(concat("the trapdoor's largest singular value passes the cap ", cap,
+                              ", so preimages would leak it; use a shorter one, or a larger cap"));
+}
+
+// One random bit less another, of width 1 / sqrt 2.
+ShortMatrix sample_bit_differences(const detail::Shape& shape, Rng& rng) {
+  detail::Grid grid(shape, 1);
+  const std::span values(grid.all().data, shape.size());
+  rng.fill(std::as_writable_bytes(values));
+  for (std::int64_t& value : values) value = (value & 1) - ((value >> 1) & 1);
+  return {std::move(grid), 1};
+}
+
+ShortMatrix sample_trapdoor(const TrapdoorParams& params, Rng& rng) {
+  const detail::Shape shape = trapdoor_shape(params);
+  if (params.construction() == Construction::statistical && shape.degree == 1)
+    return sample_bit_differences(shape, rng);
+  return sample_gaussian(params.ring(), shape.rows, shape.cols, params.trapdoor_stddev(), rng);
+}
+
+InvertibleTag checked_tag(const TrapdoorParams& params, const Matrix<>& tag) {
+  detail::require_exact(params, "tags");
+  detail::require_same_ring(params.ring(), tag.ring());
+  if (tag.rows() != params.rank() || tag.cols() != params.rank())
+    throw ParameterError(concat("a ", tag.rows(), " x ", tag.cols(), " tag does not suit rank ",
+                                params.rank(), "; make it ", params.rank(), " x ", params.rank()));
+  return {tag, to_ntt(inverse(tag))};
 }
 
 }  // namespace
 
 const PublicMatrix& Trapdoor::public_matrix() const noexcept { return secret_->matrix; }
-const ShortMatrix& Trapdoor::reveal() const noexcept { return secret_->trapdoor; }
+const ShortMatrix& Trapdoor::reveal() const noexcept { return secret_->basis->top; }
+double Trapdoor::cap() const noexcept { return secret_->basis->cap; }
+
+Matrix<> Trapdoor::tag() const {
+  return secret_->tag ? secret_->tag->value : Matrix<>::identity(params().ring(), params().rank());
+}
+
+Trapdoor Trapdoor::with_tag(const Matrix<>& new_tag) const {
+  InvertibleTag checked = checked_tag(params(), new_tag);
+  const std::size_t first = reveal().rows();
+  const std::size_t count = secret_->basis->bottom;
+  if (count == 0)
+    throw ParameterError("a dense trapdoor has no gadget block to retag; tag its parent instead");
+  Matrix<> matrix = public_matrix().matrix();
+  matrix.set_block(
+      0, first,
+      matrix.block(0, first, matrix.rows(), count) + (new_tag - tag()) * params().gadget());
+  return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(detail::TrapdoorSecret{
+      PublicMatrix(params(), std::move(matrix)), secret_->basis, std::move(checked)}));
+}
 
 TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng) {
-  const detail::Shape shape = trapdoor_shape(params);
-  // T and its FFT, and A, half as large, with its NTT.
-  detail::require_memory(8.0 * static_cast<double>(shape.size()) *
-                             static_cast<double>(2 + params.ring().tables().limbs()),
-                         concat("a trapdoor of ", shape));
+  detail::require_memory_for(params, trapdoor_shape(params));
   detail::Seed seed;
   rng.fill(seed);
-  constexpr int kDraws = 200;
-  for (int draw = 0; draw < kDraws; ++draw) {
-    const auto trapdoor = accept(
-        params, seed,
-        sample_gaussian(params.ring(), shape.rows, shape.cols, params.trapdoor_stddev(), rng));
-    if (trapdoor) return {trapdoor->public_matrix(), *trapdoor};
-  }
+  for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)
+    if (const auto trapdoor = try_seeded(params, seed, sample_trapdoor(params, rng)))
+      return {trapdoor->public_matrix(), *trapdoor};
   throw ParameterError(concat(
-      "none of ", kDraws, " trapdoors of width ", params.trapdoor_stddev().value(), " met the cap ",
-      params.trapdoor_cap(), "; raise the cap, or leave it to the default"));
+      "none of ", detail::kTrapdoorDraws, " trapdoors of width ", params.trapdoor_stddev().value(),
+      " met the cap ", params.trapdoor_cap(), "; raise the cap, or leave it to the default"));
 }
 
-Trapdoor detail::rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed,
-                                  ShortMatrix trapdoor) {
+Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, ShortMatrix trapdoor,
+                         const ImportOptions& options) {
+  const double cap = options.cap.value_or(params.trapdoor_cap());
+  return detail::rebuild_trapdoor(
+      PublicMatrix(params, matrix), std::move(trapdoor), cap,
+      options.cap ? preimage_stddev(params.gadget(), cap) : params.stddev(), options.tag);
+}
+
+namespace detail {
+
+// Gram matrices and their factors, beside the trapdoor and its FFT, and the matrix with its NTT.
+void require_memory_for(const TrapdoorParams& params, const Shape& top) {
+  const auto rows = static_cast<double>(top.rows);
+  const auto cols = static_cast<double>(top.cols);
+  const auto residues = static_cast<double>(params.rank() * params.ring().tables().limbs());
+  require_memory(8 * static_cast<double>(top.degree) *
+                     (2 * rows * (rows + cols) + 2 * residues * (rows + cols)),
+                 concat("a trapdoor of ", top));
+}
+
+void require_exact(const TrapdoorParams& params, std::string_view operation) {
+  if (params.dropped_digits() != 0)
+    throw ParameterError(concat("a trapdoor that drops ", params.dropped_digits(),
+                                " digits cannot serve ", operation,
+                                "; it takes a UniformTarget alone, so choose an exact one"));
+}
+
+std::optional<Trapdoor> try_trapdoor(const PublicMatrix& matrix, ShortMatrix top, double cap,
+                                     Stddev stddev, std::optional<InvertibleTag> tag) {
+  require_memory_for(matrix.params(), top.grid().shape());
+  return assemble(matrix.ring(), std::move(top), cap, stddev, std::move(tag),
+                  [&](const ShortMatrix&) { return matrix; });
+}
+
+Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor) {
   require_same_shape(trapdoor.grid().shape(), trapdoor_shape(params));
-  // No coefficient exceeds the largest singular value, and a measured bound is at most twice one.
-  const bool plausible =
-      trapdoor.view().bound.to_double() <=
-      2 * params.trapdoor_cap() + gaussian_bound(params.trapdoor_stddev()).to_double();
-  if (const auto result = plausible ? accept(params, seed, std::move(trapdoor)) : std::nullopt)
-    return *result;
-  throw ParameterError(concat("the trapdoor's largest singular value passes the cap ",
-                              params.trapdoor_cap(),
-                              ", so preimages would leak it; make a new one"));
+  require_memory_for(params, trapdoor_shape(params));
+  return within_cap(try_seeded(params, seed, std::move(trapdoor)), params.trapdoor_cap());
 }
 
+Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, double cap,
+                          Stddev stddev, const std::optional<Matrix<>>& tag) {
+  const TrapdoorParams& params = matrix.params();
+  require_exact(params, "import");
+  const std::size_t cols = params.trapdoor_columns();
+  const bool dense = trapdoor.rows() == matrix.cols();
+  if (trapdoor.cols() != cols || trapdoor.degree() != params.ring().degree() ||
+      (!dense && trapdoor.rows() + cols != matrix.cols()))
+    throw ParameterError(concat("a trapdoor of ", trapdoor.grid().shape(),
+                                " does not suit a matrix of ", matrix.whole().shape(), "; give it ",
+                                cols, " columns, and as many rows ",
+                                "as the matrix has columns, or ", cols, " fewer"));
+  if (!(cap > 0) || stddev.value() <= params.gadget().stddev().value() * std::sqrt(cap * cap + 1))
+    throw ParameterError(concat("the cap ", cap, " does not suit preimages of width ",
+                                stddev.value(), "; choose a positive one"));
+  std::optional<InvertibleTag> checked;
+  if (tag && *tag != Matrix<>::identity(params.ring(), params.rank()))
+    checked = checked_tag(params, *tag);
+
+  Matrix<> image(params.ring(), matrix.first_columns(trapdoor.rows())->apply(trapdoor.view()));
+  if (!dense) image += matrix.matrix().block(0, trapdoor.rows(), params.rank(), cols);
+  if (image != (checked ? checked->value * params.gadget() : params.gadget().matrix(params.rank())))
+    throw ParameterError(
+        concat("the trapdoor does not belong to this matrix: A W is not H G for base ",
+               params.gadget().base(), "; check the base, the tag, and that T = [E; R]"));
+  return within_cap(try_trapdoor(matrix, std::move(trapdoor), cap, stddev, std::move(checked)),
+                    cap);
+}
+
+}  // namespace detail
 }  // namespace postern

@@ -24,7 +24,7 @@ namespace {
 
 // Changes whenever a sampler draws in another way. Update it from the failure of
 // SeededOutput.IsPinned, once the tests of distributions pass.
-constexpr std::string_view kSeededDigest = "7500da8fcdc9dfe1b615f01e5fe845b8";
+constexpr std::string_view kSeededDigest = "666df4023d52ebe31a4ea78ca49fccd4";
 
 class Transcript {
  public:

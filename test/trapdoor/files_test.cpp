@@ -51,6 +51,7 @@ TEST(TrapdoorFiles, ALoadedTrapdoorSamplesAsTheSavedOneDid) {
 TEST(TrapdoorFiles, WidthsAreReadAndNotRecomputed) {
   const std::string json = R"({"format": "postern", "format_version": 1, "kind": "parameters",
       "scheme": "gpv", "parameters": {"n": 4, "moduli": [12289], "base": 2, "rank": 1,
+      "dropped_digits": 0, "statistical": 0, "trapdoor_rows": 2,
       "trapdoor_stddev": 2, "trapdoor_cap": 50, "stddev": 1000.5, "squared_norm_bound": 77}})";
   const auto params = loaded<TrapdoorParams>(stored(loaded<TrapdoorParams>(json)));
   EXPECT_EQ(params.trapdoor_cap(), 50);
@@ -65,14 +66,14 @@ TEST(TrapdoorFiles, WidthsAreReadAndNotRecomputed) {
 TEST(TrapdoorFiles, NamedSetsStayAsTheyWereStored) {
   EXPECT_EQ(stored(TrapdoorParams::named("gpv-128"), FileForm::text),
             R"(-----BEGIN POSTERN PARAMETERS-----
-iVBTVFJOUQAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0xMjiACAEDAcD/AUABZmZmZmZm
-BkDNzMzMzMR3QFXc/LSEJedABuzFzKMxD+s4HdaQLuXS
+iVBTVFJOVAAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0xMjiACAEDAcD/AUABAAACZmZm
+ZmZmBkDNzMzMzMR3QFXc/LSEJedABuzFzKMxD11aKe3Jc1OH
 -----END POSTERN PARAMETERS-----
 )");
   EXPECT_EQ(stored(TrapdoorParams::named("gpv-256"), FileForm::text),
             R"(-----BEGIN POSTERN PARAMETERS-----
-iVBTVFJOUQAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0yNTaAEAEDATDWAUABAAAAAAAA
-8D/NzMzMzMxoQCgv9DKqJthABvuecEdFCF3WoDm3jfMB
+iVBTVFJOVAAAAAAAAQpwYXJhbWV0ZXJzB2dwdi0yNTaAEAEDATDWAUABAAACAAAA
+AAAA8D/NzMzMzMxoQCgv9DKqJthABvuecEdFCMBEBgF/espQ
 -----END POSTERN PARAMETERS-----
 )");
 }

@@ -79,34 +79,66 @@ class MatrixText {
   std::vector<std::int64_t> words_;  // Empty if the values may not fit.
 };
 
+struct Solved {
+  Matrix<> targets;
+  ShortMatrix preimages;
+};
+
 // A public matrix, and a way to sample its preimages.
 struct Source {
   Matrix<> matrix;
   Stddev stddev;
   std::string trapdoor;  // As JSON. Empty if the transcript has none.
-  std::function<ShortMatrix(const Matrix<>& targets, Rng& rng)> sample;
+  std::function<Solved(const Matrix<>& targets, Rng& rng)> sample;
 };
 
 Source gadget_source(const TrapdoorParams& params, const Arguments& arguments) {
-  for (const char* flag : {"--stddev", "--perturbation", "--trapdoor-stddev"})
+  for (const char* flag : {"--stddev", "--perturbation", "--trapdoor-stddev", "--drop",
+                           "--construction", "--delegate"})
     arguments.refuse(flag, "does not apply to --gadget, which has no trapdoor; leave it out");
   const Gadget& gadget = params.gadget();
   return {gadget.matrix(params.rank()), gadget.stddev(), "",
-          std::bind_front(&Gadget::sample_preimage, gadget)};
+          [gadget](const Matrix<>& targets, Rng& rng) {
+            return Solved{targets, gadget.sample_preimage(targets, rng)};
+          }};
+}
+
+// An approximate trapdoor draws its own targets. The transcript has A x in their place, since the
+// error, which an exact preimage would absorb, is wider than x.
+Solved solve_approximately(const PublicMatrix& matrix, const PreimageSampler& sampler,
+                           std::size_t count, Rng& rng) {
+  std::vector<ShortMatrix> columns;
+  columns.reserve(count);
+  while (columns.size() < count)
+    columns.push_back(sampler.sample_approximate(UniformTarget::sample(matrix.params(), rng), rng));
+  ShortMatrix preimages = beside(columns);
+  return {matrix * preimages, std::move(preimages)};
 }
 
 Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments, Rng& rng) {
-  const SamplerOptions options{
-      .stddev = arguments.stddev("--stddev", params.stddev()),
-      .method = arguments.choice<PerturbationMethod>(
-          "--perturbation",
-          {{"slots", PerturbationMethod::slots}, {"sample-pz", PerturbationMethod::sample_pz}})};
-  const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
-  const PreimageSampler sampler = trapdoor.sampler(options);
+  const auto method = arguments.choice<PerturbationMethod>(
+      "--perturbation", {{"slots", PerturbationMethod::slots},
+                         {"sample-pz", PerturbationMethod::sample_pz},
+                         {"cholesky", PerturbationMethod::cholesky}});
+  const std::size_t levels = arguments.count("--delegate", 0, 0);
+  const bool approximate = params.dropped_digits() != 0;
+  if (approximate)
+    arguments.refuse("--targets", "would leak an approximate trapdoor; give --count instead");
+
+  Trapdoor trapdoor = generate_trapdoor(params, rng).trapdoor;
+  for (std::size_t level = 0; level < levels; ++level)
+    trapdoor =
+        delegate(trapdoor,
+                 sample_uniform(params.ring(), params.rank(), params.trapdoor_columns(), rng), rng);
+  const PublicMatrix matrix = trapdoor.public_matrix();
+  const PreimageSampler sampler = trapdoor.sampler(
+      {.stddev = arguments.stddev("--stddev", trapdoor.stddev()), .method = method});
+  const bool two_blocks = trapdoor.reveal().rows() == 2 * params.rank();
   return {matrix.matrix(), sampler.stddev(),
-          MatrixText(trapdoor.reveal(), params.trapdoor_stddev()).whole(),
-          [sampler](const Matrix<>& targets, Rng& stream) {
-            return sampler.sample_preimage(targets, stream);
+          two_blocks ? MatrixText(trapdoor.reveal(), params.trapdoor_stddev()).whole() : "",
+          [=](const Matrix<>& targets, Rng& stream) {
+            return approximate ? solve_approximately(matrix, sampler, targets.cols(), stream)
+                               : Solved{targets, sampler.sample_preimage(targets, stream)};
           }};
 }
 
@@ -124,8 +156,9 @@ std::string header_line(const TrapdoorParams& params, const Source& source) {
 }
 
 void write_preimages(const Source& source, const Matrix<>& targets, Rng& rng, Output& output) {
-  const MatrixText u(targets);
-  const MatrixText x(source.sample(targets, rng), source.stddev);
+  Solved solved = source.sample(targets, rng);
+  const MatrixText u(solved.targets);
+  const MatrixText x(std::move(solved.preimages), source.stddev);
   std::string lines;
   for (std::size_t col = 0; col < targets.cols(); ++col) {
     u.append_column(lines += "{\"u\": ", col);
@@ -186,7 +219,8 @@ Command sample_command() {
                          {"--out", "FILE", "The transcript (default: standard output)"},
                          {"--gadget", "", "Sample preimages of the gadget alone"},
                          {"--stddev", "S", "A wider preimage than the parameters need"},
-                         {"--perturbation", "NAME", "slots (default) or sample-pz"},
+                         {"--perturbation", "NAME", "slots (default), sample-pz or cholesky"},
+                         {"--delegate", "LEVELS", "Sample with a trapdoor delegated this often"},
                          scheme_flag(Gpv::names())} +
                    ring_flags(),
           .run = sample,

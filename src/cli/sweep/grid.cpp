@@ -55,6 +55,8 @@ std::vector<Record> axis_values(const std::string& flag, const std::string& list
   for (const std::string_view item : split(list, ",")) {
     if (flag == "--modulus") {
       values.emplace_back().set(column, moduli_text(parse_moduli(item)));
+    } else if (flag == "--construction") {
+      values.emplace_back().set(column, std::string(trim(item)));
     } else if (flag.ends_with("stddev")) {
       values.emplace_back().set_real(column, parse_real(flag, item));
     } else {

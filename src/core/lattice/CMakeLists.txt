@@ -1,5 +1,6 @@
 postern_module(lattice USES math SOURCES
   blocks.cpp
+  dense.cpp
   extension_field.cpp
   field.cpp
   files.cpp
@@ -16,3 +17,6 @@ postern_module(lattice USES math SOURCES
   short_multiplier.cpp
   slot_matrix.cpp
   tags.cpp)
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
+target_link_libraries(postern_lattice PRIVATE Eigen3::Eigen)

@@ -32,13 +32,12 @@ FieldElement Field::element(std::span<const double> coefficients) const {
 
 FieldElement Field::constant(double value) const {
   FieldElement result(*this);
-  std::fill_n(result.spectrum_.begin(), result.spectrum_.size() / 2, value);
+  std::fill_n(result.spectrum_.begin(), (degree_ + 1) / 2, value);
   return result;
 }
 
 FieldElement::FieldElement(const Field& field)
-    : field_(field),
-      spectrum_(detail::Buffer<double>::zeroed(detail::spectrum_size(field_.degree()))) {}
+    : field_(field), spectrum_(detail::Buffer<double>::zeroed(field_.degree())) {}
 
 FieldElement::FieldElement(const Field& field, detail::ConstSpectrum spectrum)
     : FieldElement(field) {
@@ -54,7 +53,7 @@ detail::ConstSpectrum FieldElement::spectrum() const {
 std::vector<double> FieldElement::coefficients() const {
   FieldElement scaled = detail::Fft::inverse_scale(field_.degree()) * *this;
   field_.fft().inverse(scaled.spectrum_);
-  return {scaled.spectrum_.begin(), scaled.spectrum_.begin() + field_.degree()};
+  return {scaled.spectrum_.begin(), scaled.spectrum_.end()};
 }
 
 FieldElement FieldElement::adjoint() const {

@@ -42,8 +42,9 @@ ConstLimbSpan Grid::checked_entry(Position at) const {
 Grid Grid::block(Position first, std::size_t rows, std::size_t cols, std::size_t limbs) const {
   require_block(first, rows, cols);
   Grid result({rows, cols, shape_.degree}, limbs);
-  for (std::size_t row = 0; row < rows; ++row)
-    assign(result.rows(row, 1), entries({first.row + row, first.col}, cols));
+  const std::size_t run = cols == shape_.cols ? rows : 1;  // Whole rows lie end to end.
+  for (std::size_t row = 0; row < rows; row += run)
+    assign(result.rows(row, run), entries({first.row + row, first.col}, run * cols));
   return result;
 }
 

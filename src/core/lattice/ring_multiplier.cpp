@@ -1,5 +1,6 @@
 // Matrix products modulo one factor of q at a time: over the factor itself where it has an NTT,
-// and otherwise exactly, over as many auxiliary primes as the operands' bounds call for.
+// and otherwise exactly, over as many auxiliary primes as the operands' bounds call for. At
+// degree 1 they are dense integer products, reduced afterwards.
 #include "postern/lattice/ring_multiplier.hpp"
 
 #include <algorithm>
@@ -67,9 +68,10 @@ class FactorProduct {
   }
 
   // Finds the left matrix's transforms in `cache`, or leaves them there.
-  void transform_left(const std::vector<Lazy<Buffer<std::byte>>>& cache) {
+  void transform_left(const LeftTransforms& cache) {
     for (std::size_t i = 0; i < primes_.size(); ++i)
-      left_lanes_.push_back(cache[i].get([&] { return transform_all(*primes_[i]); }).data());
+      left_lanes_.push_back(
+          cache.by_prime.at(i).get([&] { return transform_all(*primes_[i]); }).data());
   }
 
   void accumulate(Grid& total, std::size_t first_col, Sign sign) const {
@@ -163,9 +165,35 @@ class FactorProduct {
   std::vector<const std::byte*> left_lanes_;
 };
 
-std::vector<Lazy<Buffer<std::byte>>> empty_cache(const Factor& factor) {
-  return std::vector<Lazy<Buffer<std::byte>>>(factor.has_ntt() ? 1 : kMaxAuxiliaryPrimes);
-}
+// sum += sign left right modulo one factor, from column `first_col` on.
+struct Accumulation {
+  void run(const Factor& factor, const LeftTransforms& cache, const IntegerRows& right) const {
+    require_product_shapes(left->shape(), right.shape);
+    if (ring->degree() == 1) return run_dense(factor, cache, right);
+    FactorProduct product(*ring, factor, *left, right, ntt_form);
+    product.transform_left(cache);
+    product.accumulate(*sum, first_col, sign);
+  }
+
+  void run_dense(const Factor& factor, const LeftTransforms& cache,
+                 const IntegerRows& right) const {
+    const ShortMultiplier& multiplier = cache.dense.get(
+        [&] { return ShortMultiplier(ring->tables().field(), as_integers(factor, *left)); });
+    const ShortMatrix product = multiplier.multiply(right);
+    const std::size_t run = sum->shape().cols == product.cols() ? product.rows() : 1;
+    for (std::size_t row = 0; row < product.rows(); row += run)
+      factor.arithmetic().add_multiple(
+          factor.part(sum->entries({row, first_col}, run * product.cols())),
+          product.grid().rows(row, run), sign == Sign::plus ? 1 : -1);
+  }
+
+  const Ring* ring;
+  const Grid* left;
+  Grid* sum;
+  std::size_t first_col = 0;
+  Sign sign = Sign::plus;
+  bool ntt_form = false;
+};
 
 // A product whose left transforms are not kept. right_for(factor) gives the right operand.
 template <class RightFor>
@@ -173,29 +201,22 @@ Grid multiply_once(const Ring& ring, const Grid& left, const Shape& right, bool 
                    const RightFor& right_for) {
   require_product_shapes(left.shape(), right);
   Grid result = zero_residues(ring, left.shape().rows, right.cols);
-  for (const Factor& factor : ring.tables().factors()) {
-    const auto cache = empty_cache(factor);
-    FactorProduct product(ring, factor, left, right_for(factor), ntt_form);
-    product.transform_left(cache);
-    product.accumulate(result, 0, Sign::plus);
-  }
+  const Accumulation product{.ring = &ring, .left = &left, .sum = &result, .ntt_form = ntt_form};
+  for (const Factor& factor : ring.tables().factors())
+    product.run(factor, LeftTransforms(), right_for(factor));
   return result;
 }
 
 }  // namespace
 
-RingMultiplier::RingMultiplier(const Ring& ring, Grid left) : ring_(ring), left_(std::move(left)) {
-  for (const Factor& factor : ring_.tables().factors()) transforms_.push_back(empty_cache(factor));
-}
+RingMultiplier::RingMultiplier(const Ring& ring, Grid left)
+    : ring_(ring), left_(std::move(left)), transforms_(ring.moduli().size()) {}
 
 void RingMultiplier::accumulate(Grid& sum, Sign sign, const IntegerRows& right,
                                 std::size_t first_col) const {
-  require_product_shapes(left_.shape(), right.shape);
-  for (std::size_t i = 0; const Factor& factor : ring_.tables().factors()) {
-    FactorProduct product(ring_, factor, left_, right, false);
-    product.transform_left(transforms_[i++]);
-    product.accumulate(sum, first_col, sign);
-  }
+  const Accumulation product{&ring_, &left_, &sum, first_col, sign};
+  for (std::size_t i = 0; i < transforms_.size(); ++i)
+    product.run(ring_.tables().factors()[i], transforms_[i], right);
 }
 
 Grid multiply_in_ntt_form(const Ring& ring, const Grid& left, const Grid& right) {

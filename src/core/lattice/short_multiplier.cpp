@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "dense.hpp"
 #include "postern/math/limbs.hpp"
 #include "postern/support/error.hpp"
 #include "tiles.hpp"
@@ -16,6 +17,7 @@ constexpr double kNanosecondsPerCoefficient = 1.2;
 // The largest |row| |column| for which rounding errors stay under 1/4. An FFT product errs by at
 // most (12 log2 n + 3) 2^-53 of that (Percival's bound), and each term of a sum adds one more unit.
 double norm_product_limit(const Shape& left) {
+  if (left.degree == 1) return 0x1p50;  // Sums of integers that doubles hold are exact.
   return 0x1p51 / static_cast<double>(12 * std::bit_width(left.degree) + 2 * left.cols);
 }
 
@@ -50,30 +52,32 @@ ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, do
     SlotMatrix& spectra = spectra_.emplace_back(shape_);
     parallel_pieces(shape_.rows * shape_.cols, ceil_div(32'768, shape_.degree), work,
                     [&](std::size_t first, std::size_t count) {
-                      for (std::size_t entry = first; entry < first + count; ++entry)
-                        transform(left.entry(0, entry), digits_, index, spectra(0, entry));
+                      transform(left.values.subspan(first * shape_.degree, count * shape_.degree),
+                                digits_, index, spectra(0, first).data());
                     });
   }
 }
 
-void ShortMultiplier::transform(ConstLimbSpan entry, Digits digits, std::size_t index,
-                                Spectrum out) const {
-  out.back() = 0;  // The imaginary part at degree 1.
-  bits_to_doubles(entry, index * digits.width, index + 1 == digits.count ? 0 : digits.width,
-                  out.data());
-  field_.fft().forward(out);
+void ShortMultiplier::transform(ConstLimbSpan entries, Digits digits, std::size_t index,
+                                double* out) const {
+  const std::size_t step = shape_.degree == 1 ? entries.size : shape_.degree;
+  for (std::size_t first = 0; first < entries.size; first += step) {
+    bits_to_doubles(entries.subspan(first, step), index * digits.width,
+                    index + 1 == digits.count ? 0 : digits.width, out + first);
+    field_.fft().forward({out + first, shape_.degree});
+  }
 }
 
 void ShortMultiplier::add_tile(const IntegerRows& right, Digits digits, const Tile& tile,
                                Grid& sum) const {
   const std::size_t degree = shape_.degree;
   SlotMatrix products({digits_.count, shape_.rows, degree});
-  Buffer<double> operand(spectrum_size(degree));
+  Buffer<double> operand(degree);
   Buffer<std::int64_t> rounded(degree);
   const auto multiply_column = [&](std::size_t col, std::size_t right_digit) {
     std::ranges::fill(products.all(), 0.0);
     for (std::size_t inner = tile.first_row; inner < tile.end_row; ++inner) {
-      transform(right.entry(inner, col), digits, right_digit, operand);
+      transform(right.entry(inner, col), digits, right_digit, operand.data());
       for (std::size_t digit = 0; digit < digits_.count; ++digit)
         for (std::size_t row = 0; row < shape_.rows; ++row)
           multiply_add_slots(products(digit, row), spectra_[digit](row, inner).data(),
@@ -82,8 +86,7 @@ void ShortMultiplier::add_tile(const IntegerRows& right, Digits digits, const Ti
     for (std::size_t digit = 0; digit < digits_.count; ++digit) {
       for (std::size_t row = 0; row < shape_.rows; ++row) {
         field_.fft().inverse(products(digit, row));
-        round_doubles(products(digit, row).first(degree), Fft::inverse_scale(degree),
-                      rounded.data());
+        round_doubles(products(digit, row), Fft::inverse_scale(degree), rounded.data());
         add_shifted(sum.entries({row, col}), rounded.data(),
                     digit * digits_.width + right_digit * digits.width);
       }
@@ -91,6 +94,36 @@ void ShortMultiplier::add_tile(const IntegerRows& right, Digits digits, const Ti
   };
   for (std::size_t col = tile.first_col; col < tile.end_col; ++col)
     for (std::size_t digit = 0; digit < digits.count; ++digit) multiply_column(col, digit);
+}
+
+void ShortMultiplier::add_dense_tile(const IntegerRows& right, Digits digits, const Tile& tile,
+                                     Grid& sum) const {
+  constexpr std::size_t kPanel = 256;
+  const std::size_t inner = tile.end_row - tile.first_row;
+  const std::size_t widest = std::min(kPanel, tile.end_col - tile.first_col);
+  Buffer<double> operand(inner * widest);
+  Buffer<double> product(shape_.rows * widest);
+  Buffer<std::int64_t> rounded(product.size());
+  const auto multiply_panel = [&](std::size_t col, std::size_t cols, std::size_t right_digit) {
+    // Rows of the whole width lie end to end, and go in one pass.
+    const auto run = [&](std::size_t rows) { return cols == right.shape.cols ? rows : 1; };
+    for (std::size_t row = 0; row < inner; row += run(inner))
+      transform(
+          right.values.subspan((tile.first_row + row) * right.shape.cols + col, run(inner) * cols),
+          digits, right_digit, &operand[row * cols]);
+    for (std::size_t digit = 0; digit < digits_.count; ++digit) {
+      dense_product({product.data(), shape_.rows, cols, cols},
+                    {spectra_[digit](0, tile.first_row).data(), shape_.rows, inner, shape_.cols},
+                    {operand.data(), inner, cols, cols});
+      round_doubles(product.subspan(0, shape_.rows * cols), 1, rounded.data());
+      for (std::size_t row = 0; row < shape_.rows; row += run(shape_.rows))
+        add_shifted(sum.entries({row, col}, run(shape_.rows) * cols), &rounded[row * cols],
+                    digit * digits_.width + right_digit * digits.width);
+    }
+  };
+  for (std::size_t col = tile.first_col; col < tile.end_col; col += kPanel)
+    for (std::size_t digit = 0; digit < digits.count; ++digit)
+      multiply_panel(col, std::min(kPanel, tile.end_col - col), digit);
 }
 
 void ShortMultiplier::add_product(Grid& sum, const IntegerRows& right) const {
@@ -101,7 +134,10 @@ void ShortMultiplier::add_product(Grid& sum, const IntegerRows& right) const {
                   (1 + 0.2 * static_cast<double>(shape_.rows * digits_.count))};
   add_in_tiles(
       sum, 0, right.shape, work,
-      [&](const Tile& tile, Grid& out, std::size_t) { add_tile(right, digits, tile, out); },
+      [&](const Tile& tile, Grid& out, std::size_t) {
+        shape_.degree == 1 ? add_dense_tile(right, digits, tile, out)
+                           : add_tile(right, digits, tile, out);
+      },
       [](LimbSpan total, ConstLimbSpan part) { add(total, part); });
 }
 

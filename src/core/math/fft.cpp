@@ -29,7 +29,7 @@ std::array<double, 2> unit_vector(Word numerator, unsigned bits) {
 
 Fft::Fft(std::size_t max_degree)
     : max_degree_(max_degree),
-      cosines_(Buffer<double>::zeroed(spectrum_size(max_degree) / 2 + kPadding)),
+      cosines_(Buffer<double>::zeroed(max_degree / 2 + kPadding)),
       sines_(cosines_) {
   // Block j of m is a remainder modulo X^h - w^2, where w has the angle pi (4 reversed(j) + 1) /
   // 4m. An odd block's w is i times its neighbour's.
@@ -60,7 +60,6 @@ void Fft::split(ConstSpectrum f, Spectrum even, Spectrum odd) const noexcept {
   if (slots == 1) {
     even[0] = f[0];
     odd[0] = f[1];
-    even[1] = odd[1] = 0;
   }
   for (std::size_t j = 0; j < half; ++j) {
     const double* re = &f[2 * j];

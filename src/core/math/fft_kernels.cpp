@@ -115,11 +115,13 @@ void run_inverse_fft(Spectrum values, FftTwiddles twiddles) {
 }
 
 void multiply_add_slots(Spectrum sum, const double* a, const double* b) {
+  if (sum.size() == 1) sum[0] += *a * *b;
   const std::size_t slots = sum.size() / 2;
   POSTERN_KERNEL(multiply_add_slots_kernel<false>).over(slots, slots, sum.data(), a, b);
 }
 
 void multiply_adjoint_add_slots(Spectrum sum, const double* a, const double* b) {
+  if (sum.size() == 1) sum[0] += *a * *b;
   const std::size_t slots = sum.size() / 2;
   POSTERN_KERNEL(multiply_add_slots_kernel<true>).over(slots, slots, sum.data(), a, b);
 }
@@ -129,6 +131,12 @@ void add_scaled(std::span<double> sum, const double* values, double scale) {
 }
 
 bool inverse_sqrt_slots(Spectrum values) {
+  if (values.size() == 1) {
+    std::array<double, 2> complex = {values[0], 0};
+    const bool positive = inverse_sqrt_slots(complex);
+    values[0] = complex[0];
+    return positive;
+  }
   const std::size_t slots = values.size() / 2;
   bool positive = true;
   POSTERN_KERNEL(inverse_sqrt_slots_kernel).over(slots, slots, values.data(), &positive);

@@ -91,15 +91,18 @@ void sample_by_weights_kernel(std::size_t begin, std::size_t end, std::int64_t* 
   const std::size_t candidates = 2 * static_cast<std::size_t>(kTailCut * stddev + 1) + 1;
   const Reals rate = splat(-0.5 / (stddev * stddev));
   std::array<Reals, kMostCandidates> below;
+  Reals total = splat(0.0);
   for (std::size_t i = begin; i < end; i += kLanes) {
     const Reals centre = centres != nullptr ? load(centres + i) : splat(0.0);
     const Reals twice_fraction = (centre - nearest(centre)) * splat(2.0);
     // Weights relative to the nearest integer's, summed from the tails in to keep their precision.
-    Reals total = splat(0.0);
-    for (std::size_t j = candidates; j-- > 0;) {
-      const Reals y = splat(candidate(j));
-      below[j] = total;
-      total += exp_of_negative(y * (y - twice_fraction) * rate);
+    if (centres != nullptr || i == begin) {
+      total = splat(0.0);
+      for (std::size_t j = candidates; j-- > 0;) {
+        const Reals y = splat(candidate(j));
+        below[j] = total;
+        total += exp_of_negative(y * (y - twice_fraction) * rate);
+      }
     }
     const Words word = as<Word>(load(words + i));
     const Reals target = total * open_unit_interval(hn::ShiftRight<12>(word),

@@ -40,7 +40,7 @@ class Signature {
 /// A cheap handle, safe to share between threads.
 class VerifyingKey {
  public:
-  explicit VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) { matrix_.digest(); }
+  explicit VerifyingKey(const PublicMatrix& matrix);
 
   const TrapdoorParams& params() const noexcept { return matrix_.params(); }
   const PublicMatrix& public_matrix() const noexcept { return matrix_; }

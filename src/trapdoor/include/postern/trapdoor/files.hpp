@@ -9,6 +9,12 @@
 
 namespace postern::detail {
 
+// For the keys of schemes, which hold what generate_trapdoor made.
+void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix);
+PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme);
+void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor);
+Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme);
+
 template <>
 struct Codec<TrapdoorParams> {
   static constexpr std::string_view kKind = "parameters";

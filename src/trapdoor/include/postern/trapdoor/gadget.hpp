@@ -59,9 +59,10 @@ class Gadget {
     return a.ring() == b.ring() && a.base() == b.base();
   }
 
-  // Not public. Add G z, or G itself from column `first_col` on, to residues.
-  void add_product(detail::Grid& sum, const detail::IntegerRows& z) const;
-  void add_matrix(detail::Grid& sum, std::size_t first_col) const;
+  // Not public. Add G z, or G itself from column `first_col` on, to residues. G lacks its
+  // `dropped` lowest digits, which needs a single modulus.
+  void add_product(detail::Grid& sum, const detail::IntegerRows& z, std::size_t dropped = 0) const;
+  void add_matrix(detail::Grid& sum, std::size_t first_col, std::size_t dropped = 0) const;
 
  private:
   detail::Grid tensor(const Ring& ring_of_h, const detail::Grid& h) const;

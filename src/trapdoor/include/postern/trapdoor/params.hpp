@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,14 @@ namespace postern {
 
 inline constexpr std::size_t kMaxRank = 4096;
 
+/// Why the public matrix looks uniform.
+enum class Construction : std::uint8_t {
+  computational,  ///< By (Ring-)LWE. The trapdoor has 2 d rows.
+  /// By leftover hashing at degree 1, with a trapdoor of d (log q + 1) + 300 rows of -1, 0 and 1;
+  /// otherwise by ring regularity, with d log q rows of a width near 2 n.
+  statistical,
+};
+
 /// Trapdoor parameters, unchecked. Fill them in by field name; the first four are a RingSpec's.
 struct TrapdoorSpec {
   std::size_t degree = 0;
@@ -23,8 +32,11 @@ struct TrapdoorSpec {
   Integer base = 2;
   /// d, the rows of the public matrix.
   std::size_t rank = 1;
-  /// t, the width of the trapdoor's coefficients.
-  Stddev trapdoor_stddev = Stddev::smoothing();
+  /// l, the low digits of the gadget that an approximate trapdoor leaves out.
+  std::size_t dropped_digits = 0;
+  Construction construction = Construction::computational;
+  /// t, the width of the trapdoor's coefficients: eta, or what a statistical construction needs.
+  std::optional<Stddev> trapdoor_stddev{};
   /// S, the cap on the trapdoor's largest singular value. By default about nine draws in ten pass.
   std::optional<double> trapdoor_cap{};
 };
@@ -33,6 +45,8 @@ namespace detail {
 
 // What files store, so that a better formula never changes the meaning of an old key.
 struct DecidedWidths {
+  std::size_t trapdoor_rows;
+  Stddev trapdoor_stddev;
   double trapdoor_cap;
   Stddev stddev;
   Integer squared_norm_bound;
@@ -63,13 +77,23 @@ class TrapdoorParams {
   const Ring& ring() const noexcept { return gadget().ring(); }
   const Gadget& gadget() const noexcept;
   std::size_t rank() const noexcept;
-  /// m = d (k + 2), the length of a preimage.
-  std::size_t columns() const noexcept { return rank() * (gadget().digits() + 2); }
-  Stddev trapdoor_stddev() const noexcept;
+  std::size_t dropped_digits() const noexcept;
+  Construction construction() const noexcept;
+  /// The trapdoor's shape: by default 2 d rows, and d (k - l) columns.
+  std::size_t trapdoor_rows() const noexcept { return widths().trapdoor_rows; }
+  std::size_t trapdoor_columns() const noexcept {
+    return rank() * (gadget().digits() - dropped_digits());
+  }
+  /// m, the length of a preimage.
+  std::size_t columns() const noexcept { return trapdoor_rows() + trapdoor_columns(); }
+  Stddev trapdoor_stddev() const noexcept { return widths().trapdoor_stddev; }
   double trapdoor_cap() const noexcept { return widths().trapdoor_cap; }
   /// s, the default and the least width of a preimage.
   Stddev stddev() const noexcept { return widths().stddev; }
-  /// B = 1.1 s sqrt(n m), which nearly every preimage meets once n m is in the hundreds.
+  /// e, the width of the error that dropped digits leave; 0 for an exact trapdoor.
+  double error_stddev() const;
+  /// B = 1.1 sqrt(n (m s^2 + d e^2)), which nearly every preimage meets once n m is in the
+  /// hundreds.
   double norm_bound() const;
   const Integer& squared_norm_bound() const noexcept { return widths().squared_norm_bound; }
 

@@ -7,6 +7,7 @@
 #include "postern/lattice/poly.hpp"
 #include "postern/math/rng.hpp"
 #include "postern/math/stddev.hpp"
+#include "postern/trapdoor/target.hpp"
 
 namespace postern {
 namespace detail {
@@ -18,10 +19,11 @@ struct SamplerState;
 enum class PerturbationMethod : std::uint8_t {
   slots,      ///< A Cholesky factor in each FFT slot, then rounding. The fastest.
   sample_pz,  ///< Genise and Micciancio's recursive SampleP_Z.
+  cholesky,   ///< One dense real factor over all coefficients, then rounding. For comparison.
 };
 
 struct SamplerOptions {
-  /// At least the parameters' width, which is the default.
+  /// At least the trapdoor's width, which is the default.
   std::optional<Stddev> stddev{};
   PerturbationMethod method = PerturbationMethod::slots;
 };
@@ -60,17 +62,24 @@ class PreimageSampler {
 
   /// One column of x for each column of the target. Columns are independent: they are shared among
   /// the threads, and working memory does not grow with their number.
-  ShortMatrix sample_preimage(const Matrix<>& target, Rng& rng) const;
+  ShortMatrix sample_preimage(Target target, Rng& rng) const;
 
   /// The same in two steps, for a target of one column.
   Perturbation sample_perturbation(Rng& rng) const;
-  ShortMatrix sample_preimage(const Matrix<>& target, Perturbation&& perturbation, Rng& rng) const;
+  ShortMatrix sample_preimage(Target target, Perturbation&& perturbation, Rng& rng) const;
+
+  /// A spherical x with A x near the target: the error has the parameters' error_stddev().
+  /// sample_preimage is this with the error added to the first d polynomials.
+  ShortMatrix sample_approximate(const UniformTarget& target, Rng& rng) const;
 
   // Not public.
   PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                   const SamplerOptions& options);
 
  private:
+  ShortMatrix finish(const Matrix<>& target, Perturbation&& perturbation, bool exact,
+                     Rng& rng) const;
+
   std::shared_ptr<const detail::SamplerState> state_;
 };
 

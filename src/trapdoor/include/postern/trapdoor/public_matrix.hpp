@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "postern/lattice/matrix.hpp"
 #include "postern/support/hash.hpp"
@@ -10,12 +11,13 @@
 
 namespace postern {
 namespace detail {
-class RingMultiplier;
+class LinearMap;
 using Seed = std::array<std::byte, 32>;
 }  // namespace detail
 
-/// A = [I | U | G - (U R + E)], with U uniform, for the trapdoor T = [E; R]. It keeps its
-/// transforms from the first product on. A cheap handle, safe to share between threads.
+/// The matrix that a Trapdoor opens. Key generation makes A = [I | U | G - [I | U] T], with U
+/// uniform; tags, delegation and import make others. It keeps its transforms from the first product
+/// on. A cheap handle, safe to share between threads.
 class PublicMatrix {
  public:
   // Moving copies, so that no matrix is ever empty.
@@ -26,25 +28,25 @@ class PublicMatrix {
   const TrapdoorParams& params() const noexcept;
   const Ring& ring() const noexcept { return params().ring(); }
   std::size_t rows() const noexcept { return params().rank(); }
-  std::size_t cols() const noexcept { return params().columns(); }
+  std::size_t cols() const noexcept;
 
   /// All of A, written out.
   Matrix<> matrix() const;
   /// A x, for x with cols() rows.
   Matrix<> operator*(const ShortMatrix& x) const;
 
-  friend bool operator==(const PublicMatrix& a, const PublicMatrix& b) {
-    return a.digest() == b.digest();
-  }
+  /// Whether the parameters and the matrix are the same.
+  friend bool operator==(const PublicMatrix& a, const PublicMatrix& b);
 
-  // Not public. U is expanded from the seed, and `block` is G - (U R + E).
+  // Not public. In a seeded matrix, U is expanded from the seed, and `block` is the rest.
   PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const Matrix<>& block);
   PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const ShortMatrix& trapdoor);
-  const detail::Seed& seed() const noexcept;
+  PublicMatrix(const TrapdoorParams& params, Matrix<> whole);
+  const std::optional<detail::Seed>& seed() const noexcept;
   Matrix<> block() const;
-  const detail::Digest& digest() const;                    // Of the parameters and the matrix.
-  const detail::RingMultiplier& uniform() const noexcept;  // U.
-  const detail::RingMultiplier& tail() const noexcept;     // A without its identity block.
+  const detail::Digest& digest() const;  // Of the parameters and the matrix.
+  const detail::LinearMap& whole() const noexcept;
+  std::shared_ptr<const detail::LinearMap> first_columns(std::size_t count) const;
 
  private:
   struct State;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "postern/trapdoor/preimage_sampler.hpp"
@@ -8,9 +9,9 @@
 
 namespace postern {
 
-/// A short T with A [T; I] = G, ready to sample preimages of the default width. Whoever can ask for
-/// preimages of chosen targets can invert A. A cheap handle, safe to share between threads; the
-/// secret is wiped when the last handle dies.
+/// A short W with A W = H G for an invertible tag H, ready to sample preimages. Key generation
+/// makes W = [T; I] and H = 1. Whoever can ask for preimages of chosen targets can invert A. A
+/// cheap handle, safe to share between threads; the secret is wiped when the last handle dies.
 class Trapdoor {
  public:
   // Moving copies, so that no trapdoor is ever empty.
@@ -20,24 +21,34 @@ class Trapdoor {
 
   const PublicMatrix& public_matrix() const noexcept;
   const TrapdoorParams& params() const noexcept { return public_matrix().params(); }
-  /// T = [E; R], the secret itself.
+  /// The secret itself: T where W = [T; I], and otherwise all of W.
   const ShortMatrix& reveal() const noexcept;
+  /// The public cap on its largest singular value, and the width that follows from that. They are
+  /// the parameters' for a generated trapdoor, and larger for a delegated one.
+  double cap() const noexcept;
+  Stddev stddev() const noexcept { return sampler_.stddev(); }
+  Matrix<> tag() const;
 
   /// See PreimageSampler.
-  ShortMatrix sample_preimage(const Matrix<>& target, Rng& rng) const {
+  ShortMatrix sample_preimage(Target target, Rng& rng) const {
     return sampler_.sample_preimage(target, rng);
   }
   Perturbation sample_perturbation(Rng& rng) const { return sampler_.sample_perturbation(rng); }
-  ShortMatrix sample_preimage(const Matrix<>& target, Perturbation&& perturbation, Rng& rng) const {
+  ShortMatrix sample_preimage(Target target, Perturbation&& perturbation, Rng& rng) const {
     return sampler_.sample_preimage(target, std::move(perturbation), rng);
   }
 
+  const PreimageSampler& sampler() const noexcept { return sampler_; }
   /// For a larger width or another method. Building one costs a factorisation, so keep it.
   PreimageSampler sampler(const SamplerOptions& options) const { return {secret_, options}; }
+
+  /// The same T as a trapdoor for A + [0 | (tag - H) G]. The tag is d x d, and must be invertible.
+  Trapdoor with_tag(const Matrix<>& tag) const;
 
   // Not public.
   explicit Trapdoor(std::shared_ptr<const detail::TrapdoorSecret> secret)
       : secret_(std::move(secret)), sampler_(secret_, {}) {}
+  const detail::TrapdoorSecret& secret() const noexcept { return *secret_; }
 
  private:
   std::shared_ptr<const detail::TrapdoorSecret> secret_;
@@ -51,11 +62,26 @@ struct TrapdoorPair {
 
 TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng);
 
+struct ImportOptions {
+  /// A public cap on the largest singular value; by default the parameters'. The width of preimages
+  /// follows from it, so one computed from the trapdoor itself would leak.
+  std::optional<double> cap{};
+  std::optional<Matrix<>> tag{};  ///< H; by default 1.
+};
+
+/// A trapdoor made elsewhere, for a matrix of d rows and any m columns. `trapdoor` has d k columns,
+/// and is T if it has m - d k rows, or W if it has m. Throws ParameterError unless A W = H G and
+/// the cap holds.
+Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, ShortMatrix trapdoor,
+                         const ImportOptions& options = {});
+
 namespace detail {
 
-// The trapdoor with these coefficients, and the matrix that it makes of the seed. Throws
-// ParameterError if it has the wrong shape or passes the cap.
+// The generated trapdoor with these coefficients, and the matrix that it makes of the seed.
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor);
+// import_trapdoor at a width that was decided before.
+Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, double cap,
+                          Stddev stddev, const std::optional<Matrix<>>& tag);
 
 }  // namespace detail
 }  // namespace postern

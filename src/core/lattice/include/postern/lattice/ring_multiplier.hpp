@@ -1,16 +1,24 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "postern/lattice/grid.hpp"
-#include "postern/lattice/ring.hpp"
+#include "postern/lattice/ring_tables.hpp"
+#include "postern/lattice/short_multiplier.hpp"
 #include "postern/support/lazy.hpp"
 
 namespace postern::detail {
 
 enum class Sign : std::uint8_t { plus, minus };
+
+// A left operand modulo one factor of q, as far as products have needed it.
+struct LeftTransforms {
+  std::array<Lazy<Buffer<std::byte>>, kMaxAuxiliaryPrimes> by_prime;
+  Lazy<ShortMultiplier> dense;  // At degree 1.
+};
 
 // A matrix over R_q in coefficient form, which keeps its transforms for repeated products.
 // Timing: follows shapes and bounds alone.
@@ -26,8 +34,7 @@ class RingMultiplier {
  private:
   Ring ring_;
   Grid left_;
-  // For each factor, and each prime that it has multiplied over so far.
-  std::vector<std::vector<Lazy<Buffer<std::byte>>>> transforms_;
+  std::vector<LeftTransforms> transforms_;  // One for each factor.
 };
 
 }  // namespace postern::detail

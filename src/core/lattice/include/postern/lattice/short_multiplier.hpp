@@ -12,7 +12,8 @@ namespace postern::detail {
 
 struct Tile;
 
-// An integer matrix, transformed once, for exact products over Z[X] / (X^n + 1) by the FFT.
+// An integer matrix, transformed once, for exact products over Z[X] / (X^n + 1) by the FFT,
+// or at degree 1 by dense real products.
 // Operands too long for doubles are cut into digits that are not.
 // Timing: follows shapes and bounds alone.
 class ShortMultiplier {
@@ -33,8 +34,9 @@ class ShortMultiplier {
     std::size_t width = 0, count = 1;
     static Digits under(double limit, const Integer& bound);
   };
-  void transform(ConstLimbSpan entry, Digits digits, std::size_t index, Spectrum out) const;
+  void transform(ConstLimbSpan entries, Digits digits, std::size_t index, double* out) const;
   void add_tile(const IntegerRows& right, Digits digits, const Tile& tile, Grid& sum) const;
+  void add_dense_tile(const IntegerRows& right, Digits digits, const Tile& tile, Grid& sum) const;
 
   Field field_;
   Shape shape_;

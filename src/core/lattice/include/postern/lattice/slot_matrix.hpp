@@ -8,7 +8,8 @@
 
 namespace postern::detail {
 
-// A matrix of spectra, which is one small complex matrix in each FFT slot.
+// A matrix of spectra, which is one small complex matrix in each FFT slot. At degree 1 it is a
+// plain real matrix, and the work goes to Eigen.
 class SlotMatrix {
  public:
   explicit SlotMatrix(Shape shape);  // The values are not set.
@@ -18,10 +19,10 @@ class SlotMatrix {
   std::span<double> all() noexcept { return values_; }
   std::span<const double> all() const noexcept { return values_; }
   Spectrum operator()(std::size_t row, std::size_t col = 0) noexcept {
-    return values_.subspan((row * shape_.cols + col) * step_, step_);
+    return values_.subspan((row * shape_.cols + col) * shape_.degree, shape_.degree);
   }
   ConstSpectrum operator()(std::size_t row, std::size_t col = 0) const noexcept {
-    return values_.subspan((row * shape_.cols + col) * step_, step_);
+    return values_.subspan((row * shape_.cols + col) * shape_.degree, shape_.degree);
   }
 
   // The lower triangle of M M*.
@@ -29,10 +30,13 @@ class SlotMatrix {
   // The lower triangular L with L L* = diagonal I - weight M, where this is the lower triangle of a
   // Hermitian M. There is none unless that is positive definite in every slot.
   std::optional<SlotMatrix> cholesky_of_difference(double diagonal, double weight) const;
+  // This lower triangle times a column.
+  SlotMatrix lower_product(const SlotMatrix& column) const;
+  // This lower triangle as the real matrix, of degree 1, that acts the same on coefficients.
+  SlotMatrix expand_lower(const Fft& fft) const;
 
  private:
   Shape shape_;
-  std::size_t step_;
   Buffer<double> values_;
 };
 

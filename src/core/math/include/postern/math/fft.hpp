@@ -2,11 +2,10 @@
 //
 // A spectrum holds a polynomial's values at the n/2 roots of X^(n/2) - i, called slots: all real
 // parts, then all imaginary parts. The other roots give their conjugates. Slots 2j and 2j + 1 lie
-// at opposite roots. For n = 1 there is one slot, whose imaginary part is zero.
+// at opposite roots. For n = 1 the spectrum is the one real coefficient.
 // Timing: no branch, address or division depends on a value.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -17,10 +16,6 @@ namespace postern::detail {
 using Spectrum = std::span<double>;
 using ConstSpectrum = std::span<const double>;
 
-constexpr std::size_t spectrum_size(std::size_t degree) noexcept {
-  return std::max<std::size_t>(degree, 2);
-}
-
 // Serves every power of two up to the degree that it was built for.
 class Fft {
  public:
@@ -29,10 +24,10 @@ class Fft {
 
   // In place: coefficients in, spectrum out.
   void forward(Spectrum values) const;
-  // In place: spectrum in, coefficients times values.size() / 2 out.
+  // In place: spectrum in, coefficients over inverse_scale() out.
   void inverse(Spectrum values) const;
   static double inverse_scale(std::size_t degree) noexcept {
-    return 2 / static_cast<double>(spectrum_size(degree));
+    return degree == 1 ? 1 : 2 / static_cast<double>(degree);
   }
 
   // f = even(X^2) + X odd(X^2), where f has degree 2 or more.

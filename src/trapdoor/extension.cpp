@@ -1,0 +1,43 @@
+#include "postern/trapdoor/extension.hpp"
+
+#include "postern/support/error.hpp"
+#include "postern/trapdoor/widths.hpp"
+#include "trapdoor_secret.hpp"
+
+namespace postern {
+
+using detail::concat;
+
+Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
+                        const Matrix<>& tag, double cap) {
+  return import_trapdoor(params, beside(f, f * r + tag * params.gadget()), -r,
+                         {.cap = cap, .tag = tag});
+}
+
+// The child's columns are preimages of G's, so it is dense and has the tag 1.
+Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
+  const TrapdoorParams& params = parent.params();
+  detail::require_exact(params, "delegation");
+  const PublicMatrix matrix(params, beside(parent.public_matrix().matrix(), extension));
+  const double cap = singular_value_cap(params.ring().degree(), matrix.cols(),
+                                        params.trapdoor_columns(), parent.stddev());
+  const Stddev stddev = preimage_stddev(params.gadget(), cap);
+  if (const Integer width = Integer::from_double(stddev.value());
+      2 * width >= params.ring().modulus())
+    throw ParameterError(concat("this delegation is too deep for q = ", params.ring().modulus(),
+                                ": preimages would widen from ", parent.stddev().value(), " to ",
+                                stddev.value(), "; choose a modulus well over ",
+                                width.bit_length() + 1, " bits, or a smaller base"));
+  detail::require_memory_for(params,
+                             {matrix.cols(), params.trapdoor_columns(), params.ring().degree()});
+
+  const Matrix<> gadget = params.gadget().matrix(params.rank());
+  for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)
+    if (const auto child =
+            detail::try_trapdoor(matrix, sample_left(parent, extension, gadget, rng), cap, stddev))
+      return *child;
+  throw ParameterError(
+      concat("none of ", detail::kTrapdoorDraws, " delegated trapdoors met the cap ", cap));
+}
+
+}  // namespace postern

@@ -1,0 +1,32 @@
+// Preimages and trapdoors for a matrix with more columns. docs/trapdoors.md has the widths.
+#pragma once
+
+#include "postern/lattice/blocks.hpp"
+#include "postern/lattice/sampling.hpp"
+#include "postern/trapdoor/trapdoor.hpp"
+
+namespace postern {
+
+/// SampleLeft: a spherical Gaussian x, of the sampler's width, with [A | extension] x = target.
+inline ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
+                               const Matrix<>& target, Rng& rng) {
+  const ShortMatrix lower =
+      sample_gaussian(extension.ring(), extension.cols(), target.cols(), sampler.stddev(), rng);
+  return above(sampler.sample_preimage(target - extension * lower, rng), lower);
+}
+inline ShortMatrix sample_left(const Trapdoor& trapdoor, const Matrix<>& extension,
+                               const Matrix<>& target, Rng& rng) {
+  return sample_left(trapdoor.sampler(), extension, target, rng);
+}
+
+/// SampleRight: the trapdoor that a short R gives to [F | F R + tag G], for any F. Its preimages
+/// cannot be told from sample_left's of the same width. `cap` is a public cap on R's largest
+/// singular value.
+Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
+                        const Matrix<>& tag, double cap);
+
+/// A trapdoor for [A | extension] that shows nothing of its parent, even beside its siblings.
+/// Throws ParameterError if its preimages would be as wide as q / 2.
+Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng);
+
+}  // namespace postern
