@@ -24,6 +24,7 @@ add_subdirectory(src)
 if(POSTERN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
+  add_subdirectory(examples)
 endif()
 
 if(POSTERN_BUILD_BENCHMARKS)

@@ -6,9 +6,11 @@ add_executable(postern_bench
 target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main)
 postern_warnings(postern_bench)
 
-add_executable(postern_scaling scaling.cpp)
-target_link_libraries(postern_scaling PRIVATE postern::postern)
-postern_warnings(postern_scaling)
+foreach(name IN ITEMS scaling power_of_two)
+  add_executable(postern_${name} ${name}.cpp)
+  target_link_libraries(postern_${name} PRIVATE postern::postern)
+  postern_warnings(postern_${name})
+endforeach()
 
 find_package(OpenFHE QUIET)
 if(OpenFHE_FOUND)
@@ -20,4 +22,9 @@ if(OpenFHE_FOUND)
   target_include_directories(postern_vs_openfhe SYSTEM PRIVATE
     ${OpenFHE_INCLUDE} ${OpenFHE_INCLUDE}/core)
   target_link_libraries(postern_vs_openfhe PRIVATE postern::postern OPENFHEcore)
+endif()
+
+if(TARGET postern::ntl)
+  target_sources(postern_bench PRIVATE ntl_baseline.cpp)
+  target_link_libraries(postern_bench PRIVATE postern::ntl)
 endif()

@@ -28,11 +28,16 @@ inline double milliseconds(const std::function<void()>& run) {
 
 // The median milliseconds of each operation. They take turns, so that all meet the same noise.
 inline std::vector<double> race(const std::vector<Operation>& operations, int rounds = 3) {
+  // The first run of a turn meets cold caches and fresh pages, so a turn has several where it can.
   constexpr double kTurnMilliseconds = 150;
+  constexpr int kLeastRuns = 4;
+  constexpr double kLongestTurn = 2500;
   std::vector<std::vector<double>> times(operations.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < operations.size(); ++i) {
-      for (double spent = 0; spent < kTurnMilliseconds;) {
+      double spent = 0;
+      for (int run = 0; spent < kTurnMilliseconds || (run < kLeastRuns && spent < kLongestTurn);
+           ++run) {
         spent += milliseconds(operations[i].prepare);
         spent += times[i].emplace_back(milliseconds(operations[i].run));
       }

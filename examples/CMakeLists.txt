@@ -1,0 +1,13 @@
+# Every example is a test: it exits with 0 only if what it shows holds.
+function(postern_example name)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE postern::postern ${ARGN})
+  postern_warnings(example_${name})
+  target_compile_options(example_${name} PRIVATE -O0)  # The library does the work.
+  add_test(NAME example.${name} COMMAND example_${name})
+  set_tests_properties(example.${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+postern_example(quick_start)
+postern_example(offline_signing)
+postern_example(toolkit_tour)

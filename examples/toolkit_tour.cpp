@@ -1,0 +1,37 @@
+// The steps of a paper's construction, one call each. The sizes are toys.
+#include <postern/postern.hpp>
+
+using namespace postern;
+
+int main() {
+  auto rng = Rng::from_os();
+  const TrapdoorParams params({.degree = 64, .moduli = find_tag_primes(50, 64), .base = 32});
+  const Ring& ring = params.ring();
+  const Gadget& g = params.gadget();
+  const auto [public_matrix, master] = generate_trapdoor(params, rng);
+  const Matrix<> a = public_matrix.matrix();
+  const Poly<> u = hash_to_ring(ring, Xof("tour", "target"));
+
+  // Agrawal, Boneh and Boyen's matrix for an identity: F = [A | B + H(id) G].
+  const TagEncoding tags(ring);
+  const ShortMatrix r = sample_ternary(ring, a.cols(), g.digits(), rng);
+  const Matrix<> b = a * r - tags.tag("challenge") * g;
+  const Matrix<> block = b + tags.tag("alice") * g;
+  const Matrix<> f = beside(a, block);
+
+  // The scheme samples with A's trapdoor, and its proof with R. At one width they look the same.
+  const double cap = 2 * singular_value_cap(ring.degree(), r.rows(), r.cols(), Stddev(1));
+  const Trapdoor right =
+      right_trapdoor(params, a, r, tags.tag("alice") - tags.tag("challenge"), cap);
+  const PreimageSampler left = master.sampler({.stddev = right.stddev()});
+  if (f * sample_left(left, block, u, rng) != u || f * right.sample_preimage(u, rng) != u) return 1;
+
+  // Alice gets a trapdoor of her own, which also inverts LWE samples under F.
+  const Trapdoor alice = delegate(master, block, rng);
+  const Poly<> secret = sample_uniform(ring, rng);
+  const Matrix<> error(ring, sample_gaussian(ring, 1, f.cols(), Stddev(3.2), rng));
+  const auto solution = invert_lwe(alice, to_coeff(to_ntt(secret) * to_ntt(f)) + error, 50);
+  if (!solution || solution->secret != secret) return 1;
+
+  return g * g.decompose(b) == b ? 0 : 1;
+}
