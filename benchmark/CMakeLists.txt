@@ -2,7 +2,8 @@ find_package(benchmark REQUIRED)
 
 add_executable(postern_bench
   kernels.cpp
-  signing.cpp)
+  signing.cpp
+  toolkit.cpp)
 target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main)
 postern_warnings(postern_bench)
 

@@ -7,6 +7,7 @@ add_executable(postern_cli
   commands/demo.cpp
   commands/inspect.cpp
   commands/keygen.cpp
+  commands/params.cpp
   commands/sample.cpp
   commands/sign.cpp
   commands/sweep.cpp

@@ -31,6 +31,7 @@ Program describe_program() {
               inspect_command(),
               convert_command(),
               sample_command(),
+              params_command(),
               sweep_command(),
           }};
 }

@@ -1,5 +1,7 @@
 #include "schemes.hpp"
 
+#include <cmath>
+
 #include "io.hpp"
 #include "text.hpp"
 
@@ -64,7 +66,10 @@ Record describe(const Ring& ring) {
       .set("modulus_bits", (ring.modulus() - 1).bit_length());
 }
 
+double rounded_bits(double bits) { return std::round(100 * bits) / 100; }
+
 Record describe(const TrapdoorParams& params) {
+  const SecurityEstimate security = estimate_security(params);
   return describe(params.ring())
       .set("base", params.gadget().base())
       .set("digits", params.gadget().digits())
@@ -73,15 +78,19 @@ Record describe(const TrapdoorParams& params) {
       .set("trapdoor_rows", params.trapdoor_rows())
       .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
       .set_real("stddev", params.stddev().value())
-      .set_real("norm_bound", params.norm_bound());
+      .set_real("norm_bound", params.norm_bound())
+      .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))
+      .set_real("forgery_bits", rounded_bits(security.forgery_bits))
+      .set_real("security_bits", rounded_bits(security.bits()));
 }
 
 void warn_if_insecure(const TrapdoorParams& params) {
-  const Integer& modulus = params.ring().modulus();
-  if (4 * params.squared_norm_bound() >= modulus * modulus)
-    report(concat("warning: these parameters are insecure, since the norm bound ",
-                  rounded_text(params.norm_bound()), " reaches half the modulus ", modulus,
-                  "; use them for experiments only"));
+  constexpr double kLeastBits = 100;
+  const SecurityEstimate security = estimate_security(params);
+  if (security.bits() < kLeastBits)
+    report(concat("warning: these parameters are insecure, at about ", std::floor(security.bits()),
+                  " bits; use them for experiments only, or see postern params --security 128"));
+  for (const std::string& caveat : security.caveats) report(concat("warning: ", caveat));
 }
 
 std::vector<std::string> scheme_names() { return names_of(SignatureSchemes{}); }

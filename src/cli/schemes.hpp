@@ -30,6 +30,8 @@ struct Gpv {
 /// The facts that `inspect` prints and `sweep` records. Each family's parameters have an overload.
 Record describe(const TrapdoorParams& params);
 Record describe(const Ring& ring);
+/// To two decimals, which is finer than any estimate.
+double rounded_bits(double bits);
 /// On standard error. Each family's parameters have an overload.
 void warn_if_insecure(const TrapdoorParams& params);
 

@@ -1,4 +1,5 @@
 postern_module(trapdoor USES lattice SOURCES
+  chooser.cpp
   extension.cpp
   files.cpp
   gadget.cpp
@@ -12,6 +13,7 @@ postern_module(trapdoor USES lattice SOURCES
   preimage_sampler.cpp
   public_matrix.cpp
   sample_pz.cpp
+  security.cpp
   slot_sampler.cpp
   trapdoor.cpp
   widths.cpp)

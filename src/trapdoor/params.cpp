@@ -37,11 +37,8 @@ void require_cap(double cap) {
                                 "under 2^256, or leave it to the default"));
 }
 
-// The width of z_0 + b z_1 + ... + b^(l-1) z_(l-1).
 double dropped_error(const Gadget& gadget, std::size_t dropped) {
-  const Integer square = gadget.base() * gadget.base();
-  return gadget.stddev().value() *
-         std::sqrt(detail::ratio(detail::power(square, dropped) - 1, square - 1));
+  return detail::dropped_error(gadget.stddev().value(), gadget.base(), dropped);
 }
 
 std::size_t trapdoor_rows(const TrapdoorSpec& spec, const Ring& ring) {
@@ -76,9 +73,8 @@ DecidedWidths decide(const TrapdoorSpec& spec, const Gadget& gadget) {
   require_cap(cap);
   const Stddev stddev = preimage_stddev(gadget, cap);
   const double error = dropped_error(gadget, spec.dropped_digits);
-  const auto length = static_cast<double>(spec.degree * (rows + cols));
-  const double bound = 1.1 * 1.1 * stddev.value() * stddev.value() * length +
-                       1.1 * 1.1 * error * error * static_cast<double>(spec.degree * spec.rank);
+  const double bound =
+      detail::squared_norm_bound(spec.degree, rows + cols, stddev.value(), spec.rank, error);
   return {rows, width, cap, stddev, Integer::from_double(bound)};
 }
 

@@ -40,6 +40,17 @@ double detail::preimage_width(double alpha, double cap) {
   return slack * std::sqrt(alpha * alpha * (cap * cap + 1) + kEta * kEta);
 }
 
+double detail::dropped_error(double alpha, const Integer& base, std::size_t dropped) {
+  const Integer square = base * base;
+  return alpha * std::sqrt(ratio(power(square, dropped) - 1, square - 1));
+}
+
+double detail::squared_norm_bound(std::size_t degree, std::size_t columns, double stddev,
+                                  std::size_t rank, double error) {
+  return 1.1 * 1.1 * stddev * stddev * static_cast<double>(degree * columns) +
+         1.1 * 1.1 * error * error * static_cast<double>(degree * rank);
+}
+
 Stddev preimage_stddev(const Gadget& gadget, double cap) {
   if (std::isnan(cap) || cap < 0)
     throw ParameterError(concat(cap, " cannot cap a singular value; give zero or more"));

@@ -9,6 +9,7 @@ Command convert_command();
 Command demo_command();
 Command inspect_command();
 Command keygen_command();
+Command params_command();
 Command sample_command();
 Command sign_command();
 Command sweep_command();

@@ -24,7 +24,7 @@ struct Column {
   int table_width = 0;  // 0 leaves it out of tables.
 };
 
-constexpr std::array<Column, 26> kColumns = {{
+constexpr std::array<Column, 29> kColumns = {{
     {"scheme", 14},
     {"n", 5},
     {"bits", 4},
@@ -42,6 +42,9 @@ constexpr std::array<Column, 26> kColumns = {{
     {"batch_sign_ms", 13},
     {"verify_ms", 9},
     {"stddev", 9},
+    {"key_recovery_bits"},
+    {"forgery_bits"},
+    {"security_bits", 13},
     {"public_key_bytes", 16},
     {"secret_key_bytes"},
     {"signature_bytes", 15},

@@ -26,8 +26,9 @@ void keep_larger(LimbSpan best, ConstLimbSpan values, LimbSpan scratch) {
 }  // namespace
 
 Integer ShortMatrix::infinity_norm() const {
+  detail::require_entries(grid_.shape());
   const ConstLimbSpan values = grid_.all();
-  const std::size_t lanes = std::clamp<std::size_t>(values.size, 1, 512);
+  const std::size_t lanes = std::min<std::size_t>(values.size, 512);
   detail::Grid rows = detail::Grid::zeroed({3, 1, lanes}, values.limbs);
   const LimbSpan best = rows.rows(0, 1);
   const LimbSpan negated = rows.rows(1, 1);
@@ -46,6 +47,7 @@ Integer ShortMatrix::infinity_norm() const {
 
 // Bisects for the least s that makes s^2 I - T T* positive definite in every slot.
 double ShortMatrix::largest_singular_value() const {
+  detail::require_entries(grid_.shape());
   if (rows() > cols()) return transpose(*this).largest_singular_value();
   const double length = norm();
   if (length > 0x1p400)

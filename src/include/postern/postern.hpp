@@ -29,5 +29,6 @@
 #include "postern/trapdoor/inversion.hpp"
 #include "postern/trapdoor/params.hpp"
 #include "postern/trapdoor/perturbation_pool.hpp"
+#include "postern/trapdoor/security.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 #include "postern/trapdoor/widths.hpp"

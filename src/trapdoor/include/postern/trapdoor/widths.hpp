@@ -19,6 +19,11 @@ Stddev preimage_stddev(const Gadget& gadget, double cap);
 namespace detail {
 // The same for a G-sampler of width `alpha`, with no limit on the result.
 double preimage_width(double alpha, double cap);
+// e, the width of z_0 + b z_1 + ... + b^(dropped - 1) z_(dropped - 1) for digits of width `alpha`.
+double dropped_error(double alpha, const Integer& base, std::size_t dropped);
+// B^2, for `columns` polynomials of width `stddev`, of which `rank` also carry an error.
+double squared_norm_bound(std::size_t degree, std::size_t columns, double stddev, std::size_t rank,
+                          double error);
 }  // namespace detail
 
 }  // namespace postern

@@ -1,0 +1,150 @@
+#include "commands/commands.hpp"
+#include "io.hpp"
+#include "schemes.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+constexpr std::string_view kModel =
+    "classical core-SVP: BKZ-beta costs 2^(0.292 beta), geometric series assumption";
+constexpr std::string_view kOmissions =
+    "hybrid and quantum attacks, ring structure, many keys, side channels, loss in proofs";
+constexpr std::size_t kLargestCount = std::size_t{1} << 48;
+
+Flags all_flags() {
+  return Flags{{"--security", "BITS", "Find the set with the smallest signature at this level"},
+               {"--approximate", "", "With --security, allow approximate trapdoors"},
+               scheme_flag(Gpv::names())} +
+         ring_flags() +
+         Flags{{"--lwe", "", "Estimate LWE: --dimension, --modulus, --stddev, --samples"},
+               {"--sis", "", "Estimate SIS: --dimension, --modulus, --columns, --bound"},
+               {"--dimension", "N", "Integers in the LWE secret, or rows of the SIS matrix"},
+               {"--stddev", "T", "Width of the LWE secret and error"},
+               {"--samples", "M", "LWE samples"},
+               {"--columns", "M", "Columns of the SIS matrix"},
+               {"--bound", "B", "Euclidean bound on a SIS solution"},
+               {"--json", "", "Print one JSON object"}};
+}
+
+using Names = std::vector<std::string>;
+
+// `form` is the flag that chose what to do.
+void require_flags(const Arguments& arguments, const std::string& form, const Names& needed,
+                   const Names& optional = {}) {
+  for (const Flag& flag : all_flags())
+    if (flag.name != form && flag.name != "--json" && std::ranges::count(needed, flag.name) == 0 &&
+        std::ranges::count(optional, flag.name) == 0)
+      arguments.refuse(flag.name, concat("does not go with ", form, "; leave one of them out"));
+  for (const std::string& name : needed)
+    if (!arguments.has(name))
+      throw UsageError(concat(form, " needs ", name, "; give all of ", join(needed, ", ")));
+}
+
+Integer whole_modulus(const Arguments& arguments) {
+  Integer product = 1;
+  for (const Integer& factor : parse_moduli(arguments.text("--modulus"))) {
+    if (factor < 2)
+      throw ParameterError(concat("--modulus ", factor, " is too small; choose 2 or more"));
+    product *= factor;
+  }
+  return product;
+}
+
+Record lwe_facts(const Arguments& arguments) {
+  require_flags(arguments, "--lwe", {"--dimension", "--modulus", "--stddev", "--samples"});
+  const LweProblem problem{.dimension = arguments.count("--dimension", 0, 1, kLargestCount),
+                           .modulus = whole_modulus(arguments),
+                           .stddev = arguments.stddev("--stddev", Stddev::smoothing()),
+                           .samples = arguments.count("--samples", 0, 1, kLargestCount)};
+  const LweEstimate estimate = estimate_lwe(problem);
+  if (problem.stddev.value() < 1)
+    report("warning: under width 1, hybrid attacks beat these figures");
+  return Record()
+      .set_real("usvp", rounded_bits(estimate.usvp))
+      .set_real("dual", rounded_bits(estimate.dual));
+}
+
+Record sis_facts(const Arguments& arguments) {
+  require_flags(arguments, "--sis", {"--dimension", "--modulus", "--columns", "--bound"});
+  const SisProblem problem{.dimension = arguments.count("--dimension", 0, 1, kLargestCount),
+                           .modulus = whole_modulus(arguments),
+                           .columns = arguments.count("--columns", 0, 1, kLargestCount),
+                           .bound = arguments.real("--bound", 0)};
+  const double bits = estimate_sis(problem);
+  if (const auto caveat = sis_caveat(problem)) report(concat("warning: ", *caveat));
+  return Record().set_real("sis", rounded_bits(bits));
+}
+
+// What keygen, sample and sweep take to get these parameters.
+std::string choosing_flags(const TrapdoorParams& params) {
+  std::string flags = concat("--scheme ", params.name());
+  if (params.name() != kCustomScheme) return flags;
+  flags += concat(" --n ", params.ring().degree(), " --modulus ",
+                  moduli_text(params.ring().moduli()), " --base ", params.gadget().base(),
+                  " --trapdoor-stddev ", exact_text(params.trapdoor_stddev().value()));
+  if (params.rank() != 1) flags += concat(" --rank ", params.rank());
+  if (params.dropped_digits() != 0) flags += concat(" --drop ", params.dropped_digits());
+  return flags;
+}
+
+Record set_facts(const TrapdoorParams& params) {
+  const SecurityEstimate security = estimate_security(params);
+  const SizeEstimate sizes = estimate_sizes(params);
+  for (const std::string& caveat : security.caveats) report(concat("warning: ", caveat));
+  Record facts = Record().set("scheme", params.name()).set_all(describe(params));
+  if (security.lwe)
+    facts.set_real("usvp", rounded_bits(security.lwe->usvp))
+        .set_real("dual", rounded_bits(security.lwe->dual));
+  return facts.set_real("trapdoor_cap", params.trapdoor_cap())
+      .set_real("gadget_stddev", params.gadget().stddev().value())
+      .set_real("error_stddev", params.error_stddev())
+      .set("public_key_bytes", sizes.public_key_bytes)
+      .set("secret_key_bytes", sizes.secret_key_bytes)
+      .set("signature_bytes", sizes.signature_bytes);
+}
+
+Record chosen_facts(const Arguments& arguments) {
+  require_flags(arguments, "--security", {}, {"--approximate", "--rank"});
+  const TrapdoorParams params = choose_params({.bits = arguments.count("--security", 0),
+                                               .rank = arguments.count("--rank", 1, 1, kMaxRank),
+                                               .approximate = arguments.has("--approximate")});
+  return set_facts(params).set("flags", choosing_flags(params));
+}
+
+Record facts_asked_for(const Arguments& arguments) {
+  if (arguments.has("--lwe")) return lwe_facts(arguments);
+  if (arguments.has("--sis")) return sis_facts(arguments);
+  if (arguments.has("--security")) return chosen_facts(arguments);
+  arguments.refuse("--approximate", "guides the search; add --security BITS, or give --drop");
+  for (const char* flag : {"--dimension", "--stddev", "--samples", "--columns", "--bound"})
+    arguments.refuse(flag, "describes a problem, not a set; add --lwe or --sis");
+  return set_facts(Gpv::params(chosen_scheme(arguments, Gpv::names()), arguments));
+}
+
+int params(const Arguments& arguments) {
+  const Record facts = facts_asked_for(arguments)
+                           .set("model", std::string(kModel))
+                           .set("left_out", std::string(kOmissions));
+  print(arguments.has("--json") ? facts.to_json() : facts.to_lines());
+  return kSuccess;
+}
+
+}  // namespace
+
+Command params_command() {
+  return {
+      .name = "params",
+      .summary = "Estimate security and sizes, or choose parameters for a level",
+      .examples =
+          {"postern params --security 128 --json", "postern params --n 1024 --bits 27 --base 2",
+           "postern params --lwe --dimension 1024 --modulus 12289 --stddev 2 --samples 1024",
+           "postern params --sis --dimension 512 --modulus 2^24 --columns 3072 --bound 1e5"},
+      .flags = all_flags(),
+      .run = params,
+      .notes =
+          "Bits are classical core-SVP, not gate counts, and carry no margin. The search asks 4%\n"
+          "more of key recovery, against hybrid attacks. Sizes leave out the file's envelope."};
+}
+
+}  // namespace postern::cli

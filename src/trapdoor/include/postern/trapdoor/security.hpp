@@ -1,0 +1,86 @@
+// Security estimates, in bits of classical core-SVP: BKZ with block size beta costs 2^(0.292 beta).
+// They are no gate counts, and leave out hybrid and quantum attacks, ring structure and side
+// channels. docs/parameters.md has the formulas and the whole list.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "postern/trapdoor/params.hpp"
+
+namespace postern {
+
+/// Given `samples` noisy inner products modulo q with a secret of `dimension` integers, find it.
+/// Secret and noise have the same width.
+struct LweProblem {
+  std::size_t dimension = 0;
+  Integer modulus{};
+  Stddev stddev = Stddev::smoothing();
+  std::size_t samples = 0;
+};
+
+struct LweEstimate {
+  double usvp, dual;
+  double bits() const noexcept { return std::min(usvp, dual); }
+};
+
+LweEstimate estimate_lwe(const LweProblem& problem);
+
+/// Given a uniform `dimension` x `columns` matrix modulo q, find a vector in its kernel, not zero,
+/// of Euclidean norm at most `bound`.
+struct SisProblem {
+  std::size_t dimension = 0;
+  Integer modulus{};
+  std::size_t columns = 0;
+  double bound = 0;
+};
+
+/// 0 if the bound reaches q.
+double estimate_sis(const SisProblem& problem);
+/// Why that figure is 0 or unchecked, if the bound is over half the modulus.
+std::optional<std::string> sis_caveat(const SisProblem& problem);
+
+struct SecurityEstimate {
+  /// To find the trapdoor from the public matrix.
+  double key_recovery_bits;
+  /// To find a second preimage within the norm bound, as a forger must.
+  double forgery_bits;
+  /// The attacks on the key. A statistical construction has none, and its key is as hard to recover
+  /// as a signature is to forge.
+  std::optional<LweEstimate> lwe;
+  /// One sentence for each way in which these parameters leave the range of the model.
+  std::vector<std::string> caveats;
+
+  double bits() const noexcept { return std::min(key_recovery_bits, forgery_bits); }
+};
+
+SecurityEstimate estimate_security(const TrapdoorParams& params);
+
+/// The information in GPV keys and signatures. Files add their envelope, and the little that
+/// their codes lose.
+struct SizeEstimate {
+  std::size_t public_key_bytes, secret_key_bytes, signature_bytes;
+};
+
+SizeEstimate estimate_sizes(const TrapdoorParams& params);
+
+struct SecurityGoal {
+  std::size_t bits = 128;
+  std::size_t rank = 1;
+  /// Whether digits may be dropped, which halves the sizes but serves only hashed targets.
+  bool approximate = false;
+};
+
+/// The parameters with the smallest signature that the search finds. Key recovery gets 4% more than
+/// the goal, against hybrid attacks. Throws ParameterError if nothing qualifies.
+TrapdoorParams choose_params(const SecurityGoal& goal);
+
+namespace detail {
+// Of a salt and that many Gaussian coefficients.
+std::size_t signature_bytes(std::size_t coefficients, double stddev);
+}  // namespace detail
+
+}  // namespace postern
