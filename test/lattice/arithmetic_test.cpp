@@ -107,9 +107,9 @@ TEST(Primes, SearchFindsTheLargestThatSplit) {
   for (const auto& [bits, degree] :
        {std::pair{5, 1}, {17, 512}, {30, 65536}, {60, 8}, {108, 4096}}) {
     Numbers wanted;
-    for (Integer candidate = (Integer(1) << bits) + 1; wanted.size() < 3;)
-      if (oracle::is_prime((candidate -= 2 * degree).to_string()))
-        wanted.push_back(candidate.to_string());
+    const Integer step = 2 * degree;
+    for (Integer candidate = (Integer(1) << bits) + 1 - step; wanted.size() < 3; candidate -= step)
+      if (oracle::is_prime(candidate.to_string())) wanted.push_back(candidate.to_string());
     EXPECT_EQ(numbers(find_ntt_primes(bits, degree, 3)), wanted) << bits;
   }
 }

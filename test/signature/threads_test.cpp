@@ -77,7 +77,10 @@ void record(const TrapdoorSpec& spec, Transcript& transcript) {
 }
 
 TEST(SeededOutput, IsPinned) {
-  if (const char* cap = std::getenv("POSTERN_SIMD")) {
+  // Without this, a cap that had no effect would compare one instruction set with itself.
+  const char* variable = std::getenv("POSTERN_SIMD");
+  if (const std::string cap = variable != nullptr ? variable : "";
+      cap == "portable" || cap == "avx2") {
     EXPECT_TRUE(instruction_set() == cap || instruction_set() == "portable") << instruction_set();
   }
   const TrapdoorSpec specs[] = {

@@ -2,9 +2,11 @@
 // can find it. Such faults show best at small n and k, with many samples.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <string>
 #include <vector>
 
 #include "lattice/plain.hpp"
@@ -24,7 +26,7 @@ constexpr PerturbationMethod kMethods[] = {PerturbationMethod::slots,
 
 Integer number(const char* text) { return Integer::parse(text); }
 
-// G z = target over the integers, by the oracle, in the first few columns.
+// The oracle checks the first few columns, and the library all of them.
 void expect_solves(const Matrix<>& matrix, const ShortMatrix& x, const Matrix<>& target) {
   constexpr std::size_t kColumns = 20;
   const auto product = oracle::product(plain(matrix), plain(x.block(0, 0, x.rows(), kColumns)));
@@ -177,28 +179,30 @@ RealMatrix basis_gram(const ShortMatrix& trapdoor) {
   return oracle::gram(basis);
 }
 
-TEST(Perturbation, HasTheCovarianceThatTheBasisLeaves) {
-  for_each_sampler([](const Trapdoor& trapdoor, const PreimageSampler& sampler, int count,
-                      Rng& rng) {
-    const double stddev = sampler.stddev().value();
-    RealMatrix covariance = basis_gram(trapdoor.reveal());
-    for (double& entry : covariance.values)
-      entry *= -std::pow(trapdoor.params().gadget().stddev().value(), 2);
-    for (std::size_t i = 0; i < covariance.rows; ++i) covariance(i, i) += stddev * stddev;
+void expect_perturbations_fit(const Trapdoor& trapdoor, const PreimageSampler& sampler, int count,
+                              Rng& rng) {
+  const double stddev = sampler.stddev().value();
+  RealMatrix covariance = basis_gram(trapdoor.reveal());
+  for (double& entry : covariance.values)
+    entry *= -std::pow(trapdoor.params().gadget().stddev().value(), 2);
+  for (std::size_t i = 0; i < covariance.rows; ++i) covariance(i, i) += stddev * stddev;
 
-    std::vector<double> samples;
-    std::vector<Integer> tops;
-    std::vector<Integer> bottoms;
-    for (int i = 0; i < count; ++i) {
-      const std::vector<Integer> p = all_coefficients(sampler.sample_perturbation(rng).reveal());
-      for (const Integer& value : p) samples.push_back(value.to_double());
-      tops.push_back(p.front());
-      bottoms.push_back(p.back());
-    }
-    EXPECT_LT(oracle::covariance_score(samples, covariance), kScoreLimit);
-    EXPECT_LT(low_bits_score(tops, stddev / 4), kScoreLimit);
-    EXPECT_LT(low_bits_score(bottoms, stddev / 4), kScoreLimit);
-  });
+  std::vector<double> samples;
+  std::vector<Integer> tops;
+  std::vector<Integer> bottoms;
+  for (int i = 0; i < count; ++i) {
+    const std::vector<Integer> p = all_coefficients(sampler.sample_perturbation(rng).reveal());
+    for (const Integer& value : p) samples.push_back(value.to_double());
+    tops.push_back(p.front());
+    bottoms.push_back(p.back());
+  }
+  EXPECT_LT(oracle::covariance_score(samples, covariance), kScoreLimit);
+  EXPECT_LT(low_bits_score(tops, stddev / 4), kScoreLimit);
+  EXPECT_LT(low_bits_score(bottoms, stddev / 4), kScoreLimit);
+}
+
+TEST(Perturbation, HasTheCovarianceThatTheBasisLeaves) {
+  for_each_sampler(expect_perturbations_fit);
 }
 
 // The parts of [T; I] [T; I]* that a wrong perturbation leaves behind, block by block.
@@ -246,17 +250,18 @@ TEST(Preimage, IsSphericalAndHidesTheTrapdoor) {
   });
 }
 
-// With a large T the perturbation's centre is a small effect, so this trapdoor is tiny.
+// Beside a large T, the perturbation's centre and the variance of its rounding are small effects.
 TEST(Preimage, FollowsNeitherAFixedTargetNorATinyTrapdoor) {
-  constexpr std::size_t kCount = 100'000;
-  const TrapdoorParams params({.degree = 1, .moduli = {5}, .base = 3, .trapdoor_cap = 1.5});
+  constexpr int kCount = 50'000;
+  const TrapdoorParams params({.degree = 1, .moduli = {3}, .trapdoor_cap = 1.5});
   const Trapdoor trapdoor = detail::rebuild_trapdoor(
       params, {}, ShortMatrix(1, 2, 2, std::vector<std::int64_t>{1, 1, -1, 1}));
   const double stddev = params.stddev().value();
   Rng rng = Rng::from_seed("tiny");
   for (const PerturbationMethod method : kMethods) {
-    const ShortMatrix x = trapdoor.sampler({.method = method})
-                              .sample_preimage(constant_row(params.ring(), kCount, 4), rng);
+    const PreimageSampler sampler = trapdoor.sampler({.method = method});
+    expect_perturbations_fit(trapdoor, sampler, kCount, rng);
+    const ShortMatrix x = sampler.sample_preimage(constant_row(params.ring(), kCount, 2), rng);
     EXPECT_LT(
         oracle::covariance_score(real_columns(x), oracle::scaled_identity(4, stddev * stddev)),
         kScoreLimit);
