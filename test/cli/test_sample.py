@@ -50,6 +50,18 @@ class Sample(CommandTest):
                 ratio = math.sqrt(sum(v * v for v in values) / len(values)) / head["stddev"]
                 self.assertAlmostEqual(ratio, 1, delta=5 / math.sqrt(2 * len(values)))
 
+    def test_derived_trapdoors_have_their_shapes(self) -> None:
+        for flags, columns, shows_trapdoor in [
+            ("--n 4 --modulus 2^12 --base 8 --perturbation cholesky", 6, True),
+            ("--n 4 --modulus 2^12 --base 8 --drop 2", 4, True),
+            ("--n 4 --modulus 2^12 --base 8 --construction statistical", 16, False),
+            ("--n 4 --modulus 2^40 --base 32 --delegate 2", 26, False),
+        ]:
+            with self.subTest(flags):
+                head, *samples = self.transcript(f"{flags} --count 20")
+                self.assertEqual((len(head["public"][0]), len(samples)), (columns, 20))
+                self.assertEqual("trapdoor" in head, shows_trapdoor)
+
     def test_the_trapdoor_turns_the_public_matrix_into_the_gadget(self) -> None:
         (head,) = self.transcript("--n 4 --modulus 1000 --base 10 --rank 2 --count 0")
         for col in range(6):
@@ -131,6 +143,8 @@ class Sample(CommandTest):
         self.refused("sample --perturbation none", "sample-pz")
         self.refused("sample --count -1", "--count")
         self.refused("sample --count 1 --targets -", "only one")
+        self.refused("sample --n 16 --bits 20 --delegate 5 --out new", "too deep")
+        self.refused("sample --n 2 --bits 20 --drop 1 --targets -", "approximate", b"[1, 2]")
 
     def test_a_closed_pipe_ends_it_quietly(self) -> None:
         sampler = self.start("sample --count 2^40", stdout=subprocess.PIPE, stderr=subprocess.PIPE)
