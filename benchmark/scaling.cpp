@@ -1,9 +1,11 @@
 // How time and memory grow with the modulus and the threads. Each figure is a ratio within this
 // run, or a peak of a process of its own. Arguments choose among: memory threads size.
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <postern/postern.hpp>
@@ -111,30 +113,39 @@ bench::Operation on_threads(std::size_t threads, const std::function<void()>& wo
   }};
 }
 
+// The time that each of two processes takes for `work` while the other does the same, halved.
+double in_two_processes(const std::function<void()>& work) {
+  void* shared =
+      mmap(nullptr, 2 * sizeof(double), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw postern::Error("cannot share memory");
+  auto* ms = static_cast<double*>(shared);
+  const pid_t first = spawn([&] { ms[0] = bench::race({{work}}, 1)[0]; });
+  await(spawn([&] { ms[1] = bench::race({{work}}, 1)[0]; }));
+  await(first);
+  const double together = 1 / (1 / ms[0] + 1 / ms[1]);
+  munmap(shared, 2 * sizeof(double));
+  return together;
+}
+
 void measure_threads() {
   std::printf("speed-up over one thread\n%-24s %9s %6s %6s %6s %6s\n", "", "processes", "batch",
               "keygen", "sign", "verify");
   for (const TrapdoorParams& params :
-       {TrapdoorParams::named("gpv-128"), TrapdoorParams::named("gpv-256"), binary(512, 24),
-        binary(1024, 27), binary(2048, 55), binary(4096, 54, 2), binary(8192, 54, 4)}) {
+       {TrapdoorParams::named("gpv-128"), binary(512, 24), binary(1024, 27), binary(2048, 55),
+        binary(4096, 54, 2), binary(8192, 54, 4)}) {
     Signer signer(params);
-    const std::vector<std::string> messages(
-        2 * std::max<std::size_t>(1'000'000 / (params.ring().degree() * params.columns()), 2),
-        "message");
-    constexpr int kBatches = 8;  // Each process runs half of them, long enough to hide its start.
-    const auto batches = [&](int count) {
-      for (int i = 0; i < count; ++i) postern::sign_batch(signer.key, messages, signer.rng);
-    };
-    const auto two_processes = [&] {
-      const pid_t first = spawn([&] { batches(kBatches / 2); });
-      await(spawn([&] { batches(kBatches / 2); }));
-      await(first);
-    };
-    const auto ms = bench::race({on_threads(1, [&] { batches(kBatches); }),
-                                 {two_processes},
-                                 on_threads(2, [&] { batches(kBatches); })},
-                                5);
-    std::printf("%-24s %9.2f %6.2f", label(params).c_str(), ms[0] / ms[1], ms[0] / ms[2]);
+    const std::size_t pairs = 500'000 / (params.ring().degree() * params.columns());
+    const std::vector<std::string> messages(2 * std::max<std::size_t>(pairs, 1), "message");
+    const auto batch = [&] { postern::sign_batch(signer.key, messages, signer.rng); };
+    std::array<std::vector<double>, 3> ms;
+    for (int round = 0; round < 5; ++round) {
+      ms[0].push_back(bench::race({on_threads(1, batch)}, 1)[0]);
+      ms[1].push_back(in_two_processes(batch));
+      ms[2].push_back(bench::race({on_threads(2, batch)}, 1)[0]);
+    }
+    std::printf("%-24s %9.2f %6.2f", label(params).c_str(),
+                bench::median(ms[0]) / bench::median(ms[1]),
+                bench::median(ms[0]) / bench::median(ms[2]));
     for (const auto& named : kSteps) {
       const auto step = [&] { named.second(signer); };
       const auto pair = bench::race({on_threads(1, step), on_threads(2, step)});

@@ -81,11 +81,12 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
     stream.fill(salt);
     const Matrix<> hashed = hash_to_target(params(), salt, digest);
     const Target target(hashed, detail::KnownUniform());
-    const ShortMatrix x = attempt == 0 && first != nullptr
-                              ? trapdoor_.sample_preimage(target, std::move(*first), stream)
-                              : trapdoor_.sample_preimage(target, stream);
-    if (x.squared_norm() <= params().squared_norm_bound())
-      return {params(), salt, x.block(params().rank(), 0, x.rows() - params().rank(), 1)};
+    ShortMatrix x = attempt == 0 && first != nullptr
+                        ? trapdoor_.sample_preimage(target, std::move(*first), stream)
+                        : trapdoor_.sample_preimage(target, stream);
+    if (x.squared_norm() > params().squared_norm_bound()) continue;
+    x.drop_first_rows(params().rank());
+    return {params(), salt, std::move(x)};
   }
   throw ParameterError(detail::concat("none of ", kAttempts, " preimages met the norm bound ",
                                       params().norm_bound(),

@@ -61,6 +61,16 @@ void require_entries(const Shape& shape) {
                                 "; give it at least one row and one column"));
 }
 
+void Grid::drop_first_rows(std::size_t count) {
+  require_block({count, 0}, 1, shape_.cols);
+  if (limbs_ > 1) {
+    *this = block({count, 0}, shape_.rows - count, shape_.cols, limbs_);
+    return;
+  }
+  start_ += offset({count, 0});
+  shape_.rows -= count;
+}
+
 void require_same_shape(const Shape& a, const Shape& b) {
   if (a != b || a.rows == 0)
     throw ParameterError(

@@ -35,10 +35,12 @@ class Grid {
   Grid(Grid&& other) noexcept
       : shape_(std::exchange(other.shape_, {})),
         limbs_(other.limbs_),
+        start_(std::exchange(other.start_, 0)),
         words_(std::move(other.words_)) {}
   Grid& operator=(Grid&& other) noexcept {
     std::swap(shape_, other.shape_);
     std::swap(limbs_, other.limbs_);
+    std::swap(start_, other.start_);
     std::swap(words_, other.words_);
     return *this;
   }
@@ -52,9 +54,9 @@ class Grid {
     shape_ = {rows, cols, shape_.degree};
   }
 
-  LimbSpan all() noexcept { return {words_.data(), shape_.size(), limbs_, shape_.size()}; }
+  LimbSpan all() noexcept { return {words_.data() + start_, shape_.size(), limbs_, shape_.size()}; }
   ConstLimbSpan all() const noexcept {
-    return {words_.data(), shape_.size(), limbs_, shape_.size()};
+    return {words_.data() + start_, shape_.size(), limbs_, shape_.size()};
   }
   // `count` entries, reading on into the following rows.
   LimbSpan entries(Position first, std::size_t count = 1) noexcept {
@@ -74,6 +76,7 @@ class Grid {
   ConstLimbSpan checked_entry(Position at) const;
   Grid block(Position first, std::size_t rows, std::size_t cols, std::size_t limbs) const;
   void set_block(Position first, const Grid& block);
+  void drop_first_rows(std::size_t count);  // With one limb, nothing is copied.
 
  private:
   std::size_t offset(Position at) const noexcept {
@@ -83,6 +86,7 @@ class Grid {
 
   Shape shape_;
   std::size_t limbs_;
+  std::size_t start_ = 0;  // Past rows that were dropped.
   Buffer<std::int64_t> words_;
 };
 

@@ -56,6 +56,7 @@ class ShortMatrix {
   ShortMatrix(detail::Grid grid, Integer bound);
   explicit ShortMatrix(detail::Grid grid);  // Measures the bound.
   const detail::Grid& grid() const noexcept { return grid_; }
+  void drop_first_rows(std::size_t count) { grid_.drop_first_rows(count); }
   detail::IntegerRows view() const { return {grid_.all(), grid_.shape(), bound_}; }
 
  private:
