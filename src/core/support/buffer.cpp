@@ -6,6 +6,8 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <string>
 
 #include "postern/support/error.hpp"
 
@@ -16,12 +18,29 @@ constexpr std::size_t kVectorBytes = 64;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 constexpr double kMebibyte = 1 << 20;
 
+// The least limit of this process's control group and those above it, as containers and Slurm set.
+double within_control_groups(double bytes) {
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::/");
+    if (!unified && line.find(":memory:/") == std::string::npos) continue;
+    const std::string root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    const char* file = unified ? "/memory.max" : "/memory.limit_in_bytes";
+    for (std::string path = line.substr(line.find('/')) + '/'; !path.empty();) {
+      path.resize(path.rfind('/'));
+      if (double limit = 0; std::ifstream(concat(root, path, file)) >> limit)
+        bytes = std::min(bytes, limit);
+    }
+  }
+  return bytes;
+}
+
 double available_bytes() {
   double bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  return bytes;
+  return within_control_groups(bytes);
 }
 
 }  // namespace
