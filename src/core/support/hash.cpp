@@ -90,6 +90,13 @@ Shake256& Shake256::field(std::span<const std::byte> data) {
   return absorb(std::as_bytes(std::span(&length, 1))).absorb(data);
 }
 
+void Shake256::squeeze_and_reset(std::span<std::byte> out) {
+  require_openssl(context_ != nullptr &&
+                      EVP_DigestFinalXOF(context_, chars(out.data()), out.size()) == 1 &&
+                      EVP_DigestInit_ex2(context_, nullptr, nullptr) == 1,
+                  "SHAKE256");
+}
+
 void Shake256::squeeze(std::span<std::byte> out) const {
   const Shake256 copy(*this);
   require_openssl(EVP_DigestFinalXOF(copy.context_, chars(out.data()), out.size()) == 1,

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <optional>
 
-#include "storage/bit_stream.hpp"
+#include "postern/support/bit_stream.hpp"
 #include "storage/forms.hpp"
 #include "storage/json_tree.hpp"
 #include "storage/packing.hpp"

@@ -1,8 +1,8 @@
 #include <array>
 #include <charconv>
 
+#include "postern/support/bit_stream.hpp"
 #include "postern/support/hash.hpp"
-#include "storage/bit_stream.hpp"
 #include "storage/forms.hpp"
 #include "storage/packing.hpp"
 

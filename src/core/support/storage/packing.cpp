@@ -6,9 +6,9 @@
 #include <charconv>
 #include <memory>
 
+#include "postern/support/bit_stream.hpp"
 #include "postern/support/error.hpp"
 #include "postern/support/hash.hpp"
-#include "storage/bit_stream.hpp"
 
 namespace postern::detail {
 namespace {

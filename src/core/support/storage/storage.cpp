@@ -5,7 +5,7 @@
 #include <istream>
 #include <system_error>
 
-#include "storage/bit_stream.hpp"
+#include "postern/support/bit_stream.hpp"
 #include "storage/forms.hpp"
 #include "storage/packing.hpp"
 
@@ -182,7 +182,9 @@ StoredObject StoredObject::from_bytes(std::span<const std::byte> bytes, std::str
 }
 
 bool StoredObject::announces(std::string_view kind, std::string_view family) const noexcept {
-  return info_.kind == kind && info_.scheme.starts_with(family);
+  const std::size_t slash = family.find('/');
+  return (info_.kind == kind && info_.scheme.starts_with(family.substr(0, slash))) ||
+         (slash != std::string_view::npos && announces(kind, family.substr(slash + 1)));
 }
 
 void StoredObject::decode(

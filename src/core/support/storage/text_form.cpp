@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "postern/support/bit_stream.hpp"
 #include "postern/support/hash.hpp"
-#include "storage/bit_stream.hpp"
 #include "storage/forms.hpp"
 
 namespace postern::detail {

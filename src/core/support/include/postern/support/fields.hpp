@@ -99,7 +99,7 @@ class FieldReader {
 //   static void write(FieldWriter&, const T&);
 //   static T read(FieldReader&, std::string_view scheme);
 // and, if other types share its kind, a family that its schemes' names start with:
-//   static constexpr std::string_view kFamily; such as "gpv"
+//   static constexpr std::string_view kFamily; such as "gpv", or several, as in "glp/bliss"
 template <class T>
 struct Codec {};
 

@@ -44,6 +44,8 @@ class Shake256 {
 
   // The start of the output. OpenSSL 3.0 cannot squeeze twice: to read more, ask again for more.
   void squeeze(std::span<std::byte> out) const;
+  // The same without a copy of the state. The hash then starts again from nothing.
+  void squeeze_and_reset(std::span<std::byte> out);
 
  private:
   evp_md_ctx_st* context_;

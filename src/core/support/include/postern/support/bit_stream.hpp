@@ -28,7 +28,7 @@ inline std::string_view text_of(std::span<const std::byte> data) noexcept {
   return {reinterpret_cast<const char*>(data.data()), data.size()};
 }
 
-// Appends exactly `total_bits` bits to `out`, and zeros to fill the last byte.
+// Appends `total_bits` bits to `out`, in whole bytes. Those that are not put are zeros.
 class BitWriter {
  public:
   BitWriter(ByteVector& out, std::size_t total_bits) {
@@ -57,6 +57,9 @@ class BitWriter {
     held_ -= 64;
     word_ = value >> (count - held_);
   }
+
+  // Just past the last byte that has any bits so far.
+  const std::byte* end() const noexcept { return next_ + (held_ + 7) / 8; }
 
   // That many zeros, then a one.
   void put_unary(std::uint64_t zeros) noexcept {
