@@ -1,5 +1,6 @@
 postern_module(math USES support SOURCES
   arithmetic.cpp
+  constant_time_gaussian.cpp
   crt.cpp
   division.cpp
   fft.cpp
@@ -14,7 +15,10 @@ postern_module(math USES support SOURCES
   primes.cpp
   rng.cpp
   simd.cpp
-  uniform.cpp)
+  small_ring.cpp
+  table_gaussian.cpp
+  uniform.cpp
+  wide_gaussian.cpp)
 
 find_package(Boost REQUIRED GLOBAL)
 find_package(hwy REQUIRED GLOBAL)

@@ -11,7 +11,7 @@ namespace postern::detail {
 
 // The negacyclic number-theoretic transform of one degree n, modulo one prime q = 1 (mod 2n).
 // It works on lanes: 32 bits a value for q < 2^30, and 64 bits for q < 2^60. A polynomial's lanes
-// take lane_bytes(), which only this class reads or writes; all zero bytes are the zero polynomial.
+// take lane_bytes(), which only this class and SmallRing touch; all zeros are the zero polynomial.
 // Timing: no branch, address or division depends on a polynomial.
 class Ntt {
  public:
