@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(postern_bench
+  fiat_shamir.cpp
   kernels.cpp
   signing.cpp
   toolkit.cpp)

@@ -3,11 +3,11 @@ find_package(rapidcheck REQUIRED)
 find_package(Boost REQUIRED)
 
 # Reference implementations. They link nothing of the library, so they cannot include it.
-add_library(postern_oracle STATIC oracle/integers.cpp oracle/statistics.cpp)
+add_library(postern_oracle STATIC oracle/fiat_shamir.cpp oracle/integers.cpp oracle/statistics.cpp)
 target_include_directories(postern_oracle PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(postern_oracle PUBLIC cxx_std_20)
 target_compile_options(postern_oracle PRIVATE -O2)
-target_link_libraries(postern_oracle PRIVATE Boost::headers)
+target_link_libraries(postern_oracle PRIVATE Boost::headers OpenSSL::Crypto)
 postern_warnings(postern_oracle)
 
 add_library(postern_test_base INTERFACE)
@@ -65,3 +65,16 @@ endif()
 postern_test(toolkit SOURCES trapdoor/toolkit_test.cpp LINKS postern::postern)
 postern_test(security SOURCES trapdoor/security_test.cpp LINKS postern::signature)
 target_compile_definitions(test_security PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+postern_test(fiat_shamir EACH_SIMD SOURCES math/small_ring_test.cpp signature/fiat_shamir_test.cpp
+             signature/fiat_shamir_inner_test.cpp signature/without_exceptions.cpp
+             LINKS postern::signature nlohmann_json::nlohmann_json)
+postern_test(fiat_shamir_statistics LINKS postern::signature SOURCES math/table_gaussian_test.cpp
+             signature/fiat_shamir_files_test.cpp signature/fiat_shamir_statistics_test.cpp)
+foreach(target test_fiat_shamir test_fiat_shamir_statistics)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src/signature)
+endforeach()
+target_compile_definitions(test_fiat_shamir PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_memalign)
+set_source_files_properties(signature/without_exceptions.cpp PROPERTIES
+                            COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")

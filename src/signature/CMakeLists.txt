@@ -1,3 +1,12 @@
 postern_module(signature USES trapdoor SOURCES
+  fiat_shamir/files.cpp
+  fiat_shamir/keys.cpp
+  fiat_shamir/pair_code.cpp
+  fiat_shamir/protocol.cpp
+  fiat_shamir/rounding.cpp
+  fiat_shamir/setup.cpp
+  fiat_shamir/wire.cpp
   files.cpp
   gpv.cpp)
+
+target_link_libraries(postern_signature PRIVATE postern::kernel)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "postern/math/rng.hpp"
+#include "postern/signature/scheme.hpp"
 #include "postern/support/error.hpp"
 #include "postern/support/parallel.hpp"
 
@@ -15,6 +16,7 @@ namespace postern {
 /// Signs each of `messages` (texts, byte ranges or Message objects), sharing them among the
 /// threads.
 template <class Key, std::ranges::random_access_range Messages>
+  requires SignatureScheme<typename Key::Scheme>
 auto sign_batch(const Key& key, const Messages& messages, Rng& rng) {
   using Result = decltype(key.sign(*std::ranges::begin(messages), rng));
   const auto count = static_cast<std::size_t>(std::ranges::size(messages));
@@ -34,6 +36,7 @@ auto sign_batch(const Key& key, const Messages& messages, Rng& rng) {
 /// One verdict for each message and the signature at its position.
 template <class Key, std::ranges::random_access_range Messages,
           std::ranges::random_access_range Signatures>
+  requires SignatureScheme<typename Key::Scheme>
 [[nodiscard]] std::vector<bool> verify_batch(const Key& key, const Messages& messages,
                                              const Signatures& signatures) {
   const auto count = static_cast<std::size_t>(std::ranges::size(messages));

@@ -13,6 +13,18 @@ namespace detail {
 struct SigningKeyAccess;
 }  // namespace detail
 
+class SigningKey;
+class VerifyingKey;
+class Signature;
+
+/// Gentry, Peikert and Vaikuntanathan's signatures, as a SignatureScheme.
+struct Gpv {
+  using Params = TrapdoorParams;
+  using SigningKey = postern::SigningKey;
+  using VerifyingKey = postern::VerifyingKey;
+  using Signature = postern::Signature;
+};
+
 /// A GPV signature: a salt, and a short preimage of the salted message's hash.
 class Signature {
  public:
@@ -40,6 +52,8 @@ class Signature {
 /// A cheap handle, safe to share between threads.
 class VerifyingKey {
  public:
+  using Scheme = Gpv;
+
   explicit VerifyingKey(const PublicMatrix& matrix);
 
   const TrapdoorParams& params() const noexcept { return matrix_.params(); }
@@ -70,6 +84,8 @@ class VerifyingKey {
 /// handle, safe to share between threads that each have their own Rng.
 class SigningKey {
  public:
+  using Scheme = Gpv;
+
   static SigningKey generate(const TrapdoorParams& params, Rng& rng) {
     detail::SecretBytes<32> secret;
     rng.fill(secret.bytes);

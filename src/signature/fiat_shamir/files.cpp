@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <bit>
+
+#include "fiat_shamir/keys.hpp"
+#include "fiat_shamir/wire.hpp"
+
+namespace postern::detail {
+namespace {
+
+std::size_t modulus_bits(const FiatShamirParams& params) {
+  return std::bit_width(static_cast<std::uint64_t>(params.modulus()));
+}
+
+// Two's complement of this width holds every coefficient that key generation can draw.
+std::size_t secret_bits(const ParameterSet& set) {
+  if (const auto* tesla = std::get_if<RingTeslaSet>(&set.family))
+    return std::bit_width(static_cast<std::uint32_t>(14 * tesla->stddev)) + 1;
+  const auto* bliss = std::get_if<BlissSet>(&set.family);
+  return bliss != nullptr && bliss->twos != 0 ? 3 : 2;
+}
+
+ConstLimbSpan limbs_of(std::span<const std::int64_t> values) {
+  return {values.data(), values.size()};
+}
+
+std::span<const std::int64_t> words_of(const Integers& values, std::string_view name) {
+  if (values.limbs() != 1)
+    throw_damaged(concat("field ", quoted(name), " holds too large a value"));
+  return {values.span().data, values.size()};
+}
+
+template <class Read>
+FiatShamir::Polynomials read_polynomials(Names names, const Read& read) {
+  FiatShamir::Polynomials polynomials;
+  for (const std::string_view name : names) {
+    const Integers values = read(name);
+    const auto words = words_of(values, name);
+    polynomials.emplace_back(words.begin(), words.end());
+  }
+  return polynomials;
+}
+
+}  // namespace
+
+void Codec<FiatShamirVerifyingKey>::write(FieldWriter& out, const FiatShamirVerifyingKey& key) {
+  const FiatShamirParams& params = key.params();
+  const FiatShamir::Polynomials polynomials = key.polynomials();
+  for (std::size_t i = 0; i < polynomials.size(); ++i)
+    out.residues(params.key_names()[i], {params.degree()}, modulus_bits(params),
+                 limbs_of(polynomials[i]));
+}
+
+FiatShamirVerifyingKey Codec<FiatShamirVerifyingKey>::read(FieldReader& in,
+                                                           std::string_view scheme) {
+  const auto params = FiatShamirParams::named(scheme);
+  return {params, read_polynomials(params.key_names(), [&](std::string_view name) {
+            return in.residues(name, {params.degree()}, modulus_bits(params));
+          })};
+}
+
+// The binary form has a fixed width, since the length of a shorter code would tell of the key.
+// The public key's digest exposes damage that leaves some other valid key.
+void Codec<FiatShamirSigningKey>::write(FieldWriter& out, const FiatShamirSigningKey& key) {
+  const ParameterSet& set = key.params().set();
+  const std::int64_t offset = out.is_json() ? 0 : 1 << (secret_bits(set) - 1);
+  const std::int32_t* next = key.state().values.data();
+  Buffer<std::int64_t> values(set.degree);
+  for (const std::string_view name : Layout::of(set).secret) {
+    for (std::int64_t& value : values) value = *next++ + offset;
+    if (out.is_json()) {
+      out.shorts(name, {set.degree}, limbs_of(values));
+    } else {
+      out.residues(name, {set.degree}, secret_bits(set), limbs_of(values));
+    }
+  }
+  out.bytes("public_key_digest", key.verifying_key().state().digest);
+}
+
+FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::string_view scheme) {
+  const auto params = FiatShamirParams::named(scheme);
+  const ParameterSet& set = params.set();
+  const std::size_t bits = secret_bits(set);
+  const std::int64_t half = 1 << (bits - 1);
+  const std::int64_t offset = in.is_json() ? 0 : half;
+  Buffer<std::int32_t> secret(Layout::of(set).secret.size() * set.degree);
+  std::int32_t* next = secret.data();
+  for (const std::string_view name : Layout::of(set).secret) {
+    const Integers values =
+        in.is_json() ? in.shorts(name, {set.degree}) : in.residues(name, {set.degree}, bits);
+    std::int64_t excess = 0;
+    for (const std::int64_t value : words_of(values, name)) {
+      excess |= (value - offset + half) >> bits;
+      *next++ = static_cast<std::int32_t>(value - offset);
+    }
+    if (excess != 0) throw_damaged(concat("field ", quoted(name), " holds too large a value"));
+  }
+  Digest digest;
+  in.bytes("public_key_digest", digest);
+
+  const auto key = complete_key(params, std::move(secret));
+  if (!key) throw_damaged(concat("its secret does not meet the conditions of ", set.name));
+  if (key->verifying_key().state().digest != digest)
+    throw_damaged("its secret does not give its public key");
+  return *key;
+}
+
+void Codec<FiatShamirSignature>::write(FieldWriter& out, const FiatShamirSignature& signature) {
+  const FiatShamirParams& params = signature.params();
+  if (out.is_json()) {
+    const FiatShamir::Polynomials polynomials = signature.polynomials();
+    for (std::size_t i = 0; i < polynomials.size(); ++i)
+      out.shorts(params.signature_names()[i], {params.degree()}, limbs_of(polynomials[i]));
+    return;
+  }
+  const ByteVector packed = pack_signature(params.set(), signature.values());
+  out.number("length", packed.size());
+  out.bytes("packed", packed);
+}
+
+FiatShamirSignature Codec<FiatShamirSignature>::read(FieldReader& in, std::string_view scheme) {
+  const auto params = FiatShamirParams::named(scheme);
+  if (in.is_json())
+    return {params, read_polynomials(params.signature_names(), [&](std::string_view name) {
+              return in.shorts(name, {params.degree()});
+            })};
+  std::array<std::byte, kMostPackedBytes> room;
+  const auto packed = std::span(room).first(in.number_in("length", 0, room.size()));
+  in.bytes("packed", packed);
+  Buffer<std::int32_t> values(params.signature_names().size() * params.degree());
+  unpack_signature(params.set(), packed, values);
+  return {std::move(values), params};
+}
+
+}  // namespace postern::detail

@@ -1,0 +1,257 @@
+#include "fiat_shamir/keys.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "postern/trapdoor/params.hpp"
+
+namespace postern {
+namespace {
+
+using detail::Buffer;
+using detail::concat;
+using detail::Layout;
+using detail::Setup;
+using detail::Shake256;
+
+Buffer<std::int32_t> flatten(const FiatShamirParams& params, detail::Names names,
+                             const FiatShamir::Polynomials& polynomials, std::int64_t least,
+                             std::int64_t most) {
+  if (polynomials.size() != names.size())
+    throw ParameterError(concat(polynomials.size(), " polynomials do not suit ", params.name(),
+                                "; give ", names.size(), ", starting with ", names[0]));
+  const std::size_t n = params.degree();
+  Buffer<std::int32_t> values(names.size() * n);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (polynomials[index].size() != n)
+      throw ParameterError(concat(names[index], " has ", polynomials[index].size(),
+                                  " coefficients; ", params.name(), " needs ", n));
+    for (std::size_t i = 0; i < n; ++i) {
+      const std::int64_t value = polynomials[index][i];
+      if (value < least || value > most)
+        throw ParameterError(concat(names[index], "[", i, "] is ", value, "; ", params.name(),
+                                    " needs a value from ", least, " to ", most));
+      values[index * n + i] = static_cast<std::int32_t>(value);
+    }
+  }
+  return values;
+}
+
+FiatShamir::Polynomials split(detail::ConstCoefficients values, std::size_t degree) {
+  FiatShamir::Polynomials polynomials;
+  for (; !values.empty(); values = values.subspan(degree))
+    polynomials.emplace_back(values.data(), values.data() + degree);
+  return polynomials;
+}
+
+// On the stack, and wiped when it dies.
+class Scratch {
+ public:
+  explicit Scratch(const FiatShamirParams& params) noexcept
+      : size_(detail::kScratchPolynomials * params.degree()) {}
+  ~Scratch() { detail::wipe(memory_.data(), size_ * sizeof(std::int32_t)); }
+  detail::Coefficients span() noexcept { return {memory_.data(), size_}; }
+
+ private:
+  alignas(64) std::array<std::int32_t, detail::kScratchPolynomials * detail::kMostDegree> memory_;
+  std::size_t size_;
+};
+
+std::shared_ptr<const detail::PublicState> public_state(const detail::ParameterSet& set,
+                                                        Buffer<std::int32_t> values) {
+  const Setup& setup = Setup::of(set);
+  auto state = std::make_shared<detail::PublicState>();
+  Shake256 hash;
+  detail::begin_hash(hash, set.label, "key").absorb(std::as_bytes(std::span(values)));
+  hash.squeeze(state->digest);
+
+  state->storage = Buffer<std::int32_t>(2 * values.size());
+  if (Layout::of(set).shared.empty()) {
+    setup.ring.prepare_factor(values, state->storage);
+    state->tables = {.factors = state->storage, .rotations = {}};
+  } else {
+    for (std::size_t first = 0; first < values.size(); first += set.degree)
+      detail::write_rotations(values.subspan(first, set.degree),
+                              state->storage.subspan(2 * first, 2 * set.degree));
+    state->tables = {.factors = setup.factors, .rotations = state->storage};
+  }
+  state->values = std::move(values);
+  return state;
+}
+
+}  // namespace
+
+FiatShamirParams FiatShamirParams::named(std::string_view name) {
+  const std::string wanted = detail::canonical_name(name);
+  for (const detail::ParameterSet& set : detail::kParameterSets)
+    if (set.name == wanted) return FiatShamirParams(set);
+  throw ParameterError(
+      concat("there is no parameter set ", detail::quoted(name),
+             "; choose glp-1, glp-2, bliss-0 to bliss-4, bliss-b-0 to bliss-b-4, ring-tesla-1, "
+             "ring-tesla-2 or ring-tesla-chopra"));
+}
+
+std::vector<FiatShamirParams> FiatShamirParams::all() {
+  std::vector<FiatShamirParams> sets;
+  for (const detail::ParameterSet& set : detail::kParameterSets)
+    sets.push_back(FiatShamirParams(set));
+  return sets;
+}
+
+std::string FiatShamirParams::name() const { return std::string(set_->name); }
+FiatShamir::Family FiatShamirParams::family() const noexcept {
+  return static_cast<FiatShamir::Family>(set_->family.index());
+}
+std::size_t FiatShamirParams::degree() const noexcept { return set_->degree; }
+std::int64_t FiatShamirParams::modulus() const noexcept { return set_->modulus; }
+int FiatShamirParams::security_bits() const noexcept { return set_->security_bits; }
+detail::Names FiatShamirParams::key_names() const noexcept { return Layout::of(*set_).public_key; }
+detail::Names FiatShamirParams::signature_names() const noexcept {
+  return Layout::of(*set_).signature;
+}
+
+FiatShamirSignature::FiatShamirSignature(const FiatShamirParams& params,
+                                         const FiatShamir::Polynomials& polynomials)
+    : FiatShamirSignature(flatten(params, params.signature_names(), polynomials,
+                                  std::numeric_limits<std::int32_t>::min(),
+                                  std::numeric_limits<std::int32_t>::max()),
+                          params) {}
+
+FiatShamirSignature::FiatShamirSignature(Buffer<std::int32_t> values,
+                                         const FiatShamirParams& params)
+    : params_(params), values_(std::make_shared<Buffer<std::int32_t>>(std::move(values))) {}
+
+FiatShamir::Polynomials FiatShamirSignature::polynomials() const {
+  return split(values(), params_.degree());
+}
+
+bool operator==(const FiatShamirSignature& a, const FiatShamirSignature& b) {
+  return a.params_ == b.params_ && std::ranges::equal(a.values(), b.values());
+}
+
+FiatShamirVerifyingKey::FiatShamirVerifyingKey(const FiatShamirParams& params,
+                                               const FiatShamir::Polynomials& polynomials)
+    : FiatShamirVerifyingKey(
+          flatten(params, params.key_names(), polynomials, 0, params.modulus() - 1), params) {}
+
+FiatShamirVerifyingKey::FiatShamirVerifyingKey(Buffer<std::int32_t> values,
+                                               const FiatShamirParams& params)
+    : params_(params), state_(public_state(params.set(), std::move(values))) {}
+
+FiatShamir::Polynomials FiatShamirVerifyingKey::polynomials() const {
+  return split(state_->values, params_.degree());
+}
+
+// A context has a purpose of its own, so no message without one can pass for a message with one.
+Message FiatShamirVerifyingKey::begin_message(std::string_view context) const {
+  Shake256 prefix;
+  detail::begin_hash(prefix, params_.set().label,
+                     context.empty() ? "message" : "message-in-context")
+      .absorb(state_->digest);
+  if (!context.empty()) prefix.field(context);
+  return {std::move(prefix), state_->digest};
+}
+
+bool FiatShamirVerifyingKey::verify(const Message& message,
+                                    const FiatShamirSignature& signature) const {
+  if (signature.params() != params_)
+    throw ParameterError(concat("a ", signature.params().name(), " signature does not suit a ",
+                                params_.name(), " key; use the key that it was made with"));
+  const Message::Digest digest = message.digest_for(state_->digest);
+  detail::MessageChallengeHash hash(params_.set(), digest);
+  Scratch scratch(params_);
+  const auto values = signature.values();
+  return Setup::of(params_.set())
+      .protocol->verify(state_->tables, values.first(values.size() - params_.degree()),
+                        values.last(params_.degree()), scratch.span(), hash);
+}
+
+bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b) {
+  return a.params_ == b.params_ && a.state_->digest == b.state_->digest;
+}
+
+FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& params, Rng& rng) {
+  constexpr int kMostCandidates = 1024;  // In every set, at least one in seven passes.
+  detail::SourceOf random(rng);
+  Scratch scratch(params);
+  for (int candidates = 0; candidates < kMostCandidates; ++candidates) {
+    Buffer<std::int32_t> secret(Layout::of(params.set()).secret.size() * params.degree());
+    Setup::of(params.set()).protocol->draw_secret(secret, scratch.span(), random);
+    if (const auto key = detail::complete_key(params, std::move(secret))) return *key;
+  }
+  throw StateError(concat("none of ", kMostCandidates, " candidates was a ", params.name(),
+                          " key; check the random generator"));
+}
+
+FiatShamirSignature FiatShamirSigningKey::sign(const Message& message, Rng& rng) const {
+  const detail::ParameterSet& set = params().set();
+  const Message::Digest digest = message.digest_for(verifying_key_.state().digest);
+
+  // Whatever changes how the stream is used must change the stream: the set, which the seed covers,
+  // and the sampler. All of it fits one block of the hash.
+  const GaussianMethod method =
+      chosen_sampler_ ? chosen_sampler_->method() : GaussianMethod::constant_time;
+  detail::SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  Shake256 keying;
+  keying.absorb(state_->seed.bytes).absorb(fresh.bytes).absorb(digest);
+  keying.absorb(std::as_bytes(std::span(&method, 1))).squeeze_and_reset(fresh.bytes);
+  Rng stream = Rng::from_seed(fresh.bytes);
+
+  detail::SourceOf random(stream);
+  detail::MessageChallengeHash hash(set, digest);
+  Buffer<std::int32_t> values(params().signature_names().size() * set.degree);
+  Scratch scratch(params());
+  const std::span all(values);
+  if (Setup::of(set).protocol->sign(detail::signer_of(*this, chosen_sampler_.get()),
+                                    {all.first(all.size() - set.degree), scratch.span()},
+                                    all.last(set.degree), hash, random) == 0)
+    throw StateError(concat("every attempt at a ", set.name,
+                            " signature was rejected; load the key again, and check the memory"));
+  return {std::move(values), params()};
+}
+
+FiatShamirSigningKey FiatShamirSigningKey::with_sampler(GaussianMethod method) const {
+  const auto* bliss = std::get_if<detail::BlissSet>(&params().set().family);
+  if (bliss == nullptr)
+    throw ParameterError(concat(params().name(), " signs without a Gaussian sampler; choose ",
+                                to_string(method), " only for a BLISS key"));
+  FiatShamirSigningKey key = *this;
+  key.chosen_sampler_ = std::make_shared<TableGaussian>(Stddev(bliss->stddev), method);
+  return key;
+}
+
+namespace detail {
+
+std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
+                                                 Buffer<std::int32_t> secret) {
+  const Setup& setup = Setup::of(params.set());
+  auto state = std::make_shared<SecretState>();
+  const bool ternary = params.family() == FiatShamir::Family::glp;
+  state->rotations = Buffer<std::int16_t>(ternary ? 0 : 2 * secret.size());
+  state->ternary_rotations = Buffer<std::int8_t>(ternary ? 2 * secret.size() : 0);
+  state->correlations = Buffer<std::int32_t>::zeroed(params.degree());
+  Buffer<std::int32_t> public_key(params.key_names().size() * params.degree());
+  Scratch scratch(params);
+  const SecretTables tables{state->rotations, state->ternary_rotations, state->correlations};
+  if (!setup.protocol->complete_key(secret, setup.factors, tables, public_key, scratch.span()))
+    return std::nullopt;
+  Shake256 hash;
+  begin_hash(hash, params.set().name, "signing").absorb(std::as_bytes(std::span(secret)));
+  hash.squeeze(state->seed.bytes);
+  state->values = std::move(secret);
+  return FiatShamirSigningKey({std::move(public_key), params}, std::move(state));
+}
+
+Signer signer_of(const FiatShamirSigningKey& key, const TableGaussian* sampler) {
+  const auto& usual = Setup::of(key.params().set()).gaussian;
+  if (sampler == nullptr && usual) sampler = &*usual;
+  return {.factors = key.verifying_key().state().tables.factors,
+          .rotations = key.state().rotations,
+          .ternary_rotations = key.state().ternary_rotations,
+          .correlations = key.state().correlations,
+          .gaussian = sampler != nullptr ? &sampler->source() : nullptr};
+}
+
+}  // namespace detail
+}  // namespace postern

@@ -1,0 +1,96 @@
+#include "fiat_shamir/pair_code.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <queue>
+#include <utility>
+
+#include "postern/math/wide_gaussian.hpp"
+
+namespace postern::detail {
+namespace {
+
+// 2^28 times the mean of share(x) / whole, for x from the Gaussian.
+template <class Share>
+Word expectation(const std::vector<Word>& weights, std::int32_t whole, const Share& share) {
+  DoubleWord part = 0;
+  DoubleWord total = 0;
+  const auto reach = static_cast<std::int32_t>(weights.size()) - 1;
+  for (std::int32_t x = -reach; x <= reach; ++x) {
+    part += weights[std::abs(x)] * static_cast<Word>(share(x));
+    total += weights[std::abs(x)] * static_cast<Word>(whole);
+  }
+  return static_cast<Word>((part << 28) / total);
+}
+
+// Huffman's construction. Of equal weights, the older node is merged first.
+std::vector<std::uint8_t> code_lengths(const std::vector<Word>& weights) {
+  using Node = std::pair<Word, std::size_t>;
+  std::priority_queue<Node, std::vector<Node>, std::greater<>> roots;
+  for (std::size_t leaf = 0; leaf < weights.size(); ++leaf) roots.emplace(weights[leaf], leaf);
+  std::vector<std::size_t> parents(2 * weights.size() - 1);
+  for (std::size_t node = weights.size(); node < parents.size(); ++node) {
+    Word weight = 0;
+    for (int child = 0; child < 2; ++child, roots.pop()) {
+      weight += roots.top().first;
+      parents[roots.top().second] = node;
+    }
+    roots.emplace(weight, node);
+  }
+  std::vector<std::uint8_t> depths(parents.size());
+  for (std::size_t node = parents.size() - 1; node-- > 0;)
+    depths[node] = static_cast<std::uint8_t>(depths[parents[node]] + 1);
+  depths.resize(weights.size());
+  return depths;
+}
+
+}  // namespace
+
+PairCode::PairCode(const BlissSet& set)
+    : raw_bits_(set.raw_bits),
+      least_high_(-set.entry_bound >> set.raw_bits),
+      hints_(2 * set.hint_bound() + 1),
+      first_match_(std::size_t{1} << kIndexBits) {
+  std::vector<Word> gaussian;
+  for (const Integer& weight : WideGaussian(Stddev(set.stddev)).weights())
+    gaussian.push_back((weight >> (WideGaussian::kFractionBits - 32)).to_int64());
+
+  // A hint is e / 2^d, rounded up or down at random.
+  const std::int32_t step = 1 << set.dropped_bits;
+  std::vector<Word> hint_chances;
+  for (std::int32_t hint = -set.hint_bound(); hint <= set.hint_bound(); ++hint)
+    hint_chances.push_back(expectation(gaussian, step, [&](std::int32_t e) {
+      return std::max(0, step - std::abs(e - hint * step));
+    }));
+
+  constexpr Word kLeastWeight = Word{1} << 32;  // A chance of 2^-24, which keeps codewords short.
+  std::vector<Word> weights;
+  for (std::int32_t high = least_high_; high <= set.entry_bound >> raw_bits_; ++high) {
+    const Word chance =
+        expectation(gaussian, 1, [&](std::int32_t z1) { return z1 >> raw_bits_ == high; });
+    for (std::int32_t i = 0; i < hints_; ++i) {
+      weights.push_back(std::max(chance * hint_chances[i], kLeastWeight));
+      words_.push_back(
+          {0, 0, static_cast<std::int8_t>(high), static_cast<std::int8_t>(i - set.hint_bound())});
+    }
+  }
+
+  // The canonical code: codewords count upward, by length and then by pair.
+  const std::vector<std::uint8_t> lengths = code_lengths(weights);
+  Word next = 0;
+  for (std::uint8_t length = 1; length <= kMostBits; ++length, next *= 2) {
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      if (lengths[i] != length) continue;
+      words_[i].length = length;
+      words_[i].bits = static_cast<std::uint32_t>(reverse_bits(next++, length));
+      by_length_.push_back(words_[i]);
+    }
+  }
+  for (std::size_t i = by_length_.size(); i-- > 0;)
+    for (Word start = by_length_[i].bits & low_mask(kIndexBits); start < first_match_.size();
+         start += Word{1} << by_length_[i].length)
+      first_match_[start] = static_cast<std::uint16_t>(i);
+}
+
+}  // namespace postern::detail

@@ -1,0 +1,66 @@
+// What all keys of one parameter set share, and the hashes that bind a signature to that set.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "fiat_shamir/protocol.hpp"
+#include "postern/math/table_gaussian.hpp"
+#include "postern/support/buffer.hpp"
+#include "postern/support/hash.hpp"
+#include "postern/support/lazy.hpp"
+
+namespace postern::detail {
+
+using Names = std::span<const std::string_view>;
+
+// A family's polynomials.
+struct Layout {
+  static const Layout& of(const ParameterSet& set) noexcept;
+
+  Names shared;  // Expanded from their names. Without any, the public key multiplies the mask.
+  Names secret, public_key, signature;
+};
+
+struct Setup {
+  // Built on first use, and never changed.
+  static const Setup& of(const ParameterSet& set);
+  explicit Setup(const ParameterSet& set);
+
+  SmallRing ring;
+  Buffer<std::int32_t> factors;
+  std::optional<TableGaussian> gaussian;
+  std::unique_ptr<const Protocol> protocol;
+};
+
+// The value that `build` makes for this set, on the first call from any thread.
+template <class T, class Build>
+const T& once_for(const ParameterSet& set, const Build& build) {
+  static const std::array<Lazy<T>, kParameterSets.size()> values{};
+  return values[&set - kParameterSets.data()].get(build);
+}
+
+// Starts with "postern/1/", the label, "/", the purpose and a zero byte.
+Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view purpose);
+
+class MessageChallengeHash final : public ChallengeHash {
+ public:
+  MessageChallengeHash(const ParameterSet& set, std::span<const std::byte> digest)
+      : label_(set.label), digest_(digest) {}
+
+  void stream(std::span<const std::byte> commitment, std::span<std::byte> out) override {
+    begin_hash(hash_, label_, "challenge")
+        .absorb(digest_)
+        .absorb(commitment)
+        .squeeze_and_reset(out);
+  }
+
+ private:
+  std::string_view label_;
+  std::span<const std::byte> digest_;
+  Shake256 hash_;
+};
+
+}  // namespace postern::detail

@@ -1,0 +1,217 @@
+#include "fiat_shamir/wire.hpp"
+
+#include <bit>
+
+#include "fiat_shamir/pair_code.hpp"
+#include "fiat_shamir/rounding.hpp"
+#include "fiat_shamir/setup.hpp"
+#include "postern/support/bit_stream.hpp"
+#include "postern/support/error.hpp"
+
+namespace postern::detail {
+namespace {
+
+// A value in [-bound, bound] is stored with the bound added.
+std::size_t bounded_bits(std::int32_t bound) {
+  return std::bit_width(static_cast<std::uint32_t>(2 * bound));
+}
+
+// Group values go at a time, since the stream takes as long over one as over several.
+template <std::size_t Group>
+void put_bounded(BitWriter& writer, ConstCoefficients values, std::int32_t bound) {
+  const std::size_t bits = bounded_bits(bound);
+  for (std::size_t i = 0; i < values.size(); i += Group) {
+    Word group = 0;
+    for (std::size_t j = Group; j-- > 0;) group = (group << bits) | (values[i + j] + bound);
+    writer.put(group, Group * bits);
+  }
+}
+
+template <std::size_t Group>
+void get_bounded(BitReader& reader, Coefficients values, std::int32_t bound) {
+  const std::size_t bits = bounded_bits(bound);
+  for (std::size_t i = 0; i < values.size(); i += Group) {
+    Word group = reader.get(Group * bits);
+    for (std::size_t j = 0; j < Group; ++j, group >>= bits)
+      values[i + j] = static_cast<std::int32_t>(group & low_mask(bits)) - bound;
+  }
+}
+
+// The gaps between the terms of a challenge, in a Rice code: a few bits more than their entropy.
+std::size_t gap_bits(const ParameterSet& set) {
+  return std::bit_width(set.degree / set.weight) - 1;
+}
+
+void put_gaps(BitWriter& writer, const ParameterSet& set, const Challenge& challenge,
+              std::size_t sign_bits) {
+  std::size_t next = 0;
+  for (const auto [position, sign] : challenge.terms()) {
+    writer.put_unary((position - next) >> gap_bits(set));
+    writer.put((position - next) & low_mask(gap_bits(set)), gap_bits(set));
+    writer.put(sign < 0, sign_bits);
+    next = position + 1;
+  }
+}
+
+void get_gaps(BitReader& reader, const ParameterSet& set, Coefficients c, std::size_t sign_bits) {
+  for (std::size_t term = 0, next = 0; term < set.weight; ++term) {
+    next += reader.get_unary() << gap_bits(set);
+    next += reader.get(gap_bits(set));
+    if (next >= c.size()) throw_damaged("a term of its challenge lies past the degree");
+    c[next++] = reader.get(sign_bits) != 0 ? -1 : 1;
+  }
+}
+
+// Each format says what it `holds`, and how to `put` and `get` that.
+class GlpFormat {
+ public:
+  GlpFormat(const ParameterSet& set, const GlpSet& glp)
+      : glp_(glp), n_(set.degree), block_(n_ / set.weight), bound_(glp.response_bound()) {}
+
+  bool holds(ConstCoefficients z, const Challenge& challenge) const {
+    for (std::size_t i = 0; i < challenge.size; ++i)
+      if (challenge.slots[i].position - i * block_ >= block_) return false;
+    return all_within(z, bound_) && glp_count_escapes(z.last(n_), glp_) <= glp_.most_escapes;
+  }
+  void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
+    put_bounded<2>(writer, z.first(n_), bound_);
+    for (std::size_t first = n_; first < z.size(); first += kRun) {
+      const auto run = z.subspan(first).first<kRun>();
+      std::array<std::int32_t, kRun> codes;
+      std::ranges::transform(run, codes.begin(),
+                             [&](std::int32_t value) { return code_of(value); });
+      Word group = 0;
+      for (std::size_t i = 0; i < kRun; ++i) group |= static_cast<Word>(codes[i]) << (2 * i);
+      writer.put(group, 2 * kRun);
+      for (Word rest = escapes_in(group); rest != 0; rest &= rest - 1)
+        put_bounded<1>(writer, run.subspan(std::countr_zero(rest) / 2, 1), bound_);
+    }
+    for (const auto [position, sign] : challenge.terms())
+      writer.put((position & (block_ - 1)) | (block_ * (sign + 1) / 2), std::bit_width(block_));
+  }
+  void get(BitReader& reader, Coefficients z, Coefficients c) const {
+    get_bounded<2>(reader, z.first(n_), bound_);
+    const std::array<std::int32_t, 4> meanings = {-bound_, 0, bound_, 0};
+    for (std::size_t first = n_; first < z.size(); first += kRun) {
+      const Word group = reader.get(2 * kRun);
+      for (std::size_t i = 0; i < kRun; ++i) z[first + i] = meanings[(group >> (2 * i)) & 3];
+      for (Word rest = escapes_in(group); rest != 0; rest &= rest - 1) {
+        std::int32_t& value = z[first + std::countr_zero(rest) / 2];
+        get_bounded<1>(reader, {&value, 1}, bound_);
+        if (code_of(value) != kEscape) throw_damaged("z2 spells out a value that has a short code");
+      }
+    }
+    for (std::size_t start = 0; start < n_; start += block_) {
+      const std::size_t term = reader.get(std::bit_width(block_));
+      c[start + (term & (block_ - 1))] = 2 * static_cast<int>(term >= block_) - 1;
+    }
+  }
+
+ private:
+  static constexpr std::size_t kRun =
+      16;  // The codes of so many entries of z2 precede their escapes.
+  static constexpr std::int32_t kEscape = 3;
+  static Word escapes_in(Word codes) { return codes & (codes >> 1) & 0x55555555; }
+  // 0, 1 and 2 for -K, 0 and K. Which it is cannot be predicted, so this does not branch.
+  std::int32_t code_of(std::int32_t value) const {
+    return kEscape - 3 * (value == -bound_) - 2 * (value == 0) - (value == bound_);
+  }
+
+  GlpSet glp_;
+  std::size_t n_, block_;
+  std::int32_t bound_;
+};
+
+class BlissFormat {
+ public:
+  BlissFormat(const ParameterSet& set, const BlissSet& bliss)
+      : set_(set), bliss_(bliss), code_(once_for<PairCode>(set, [&] { return PairCode(bliss); })) {}
+
+  bool holds(ConstCoefficients z, const Challenge& challenge) const {
+    return std::ranges::all_of(challenge.terms(), [](Monomial term) { return term.sign > 0; }) &&
+           all_within(z.first(set_.degree), bliss_.entry_bound) &&
+           all_within(z.last(set_.degree), bliss_.hint_bound());
+  }
+  void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
+    for (std::size_t i = 0; i < set_.degree; ++i) code_.put(writer, {z[i], z[set_.degree + i]});
+    put_gaps(writer, set_, challenge, 0);
+  }
+  void get(BitReader& reader, Coefficients z, Coefficients c) const {
+    for (std::size_t i = 0; i < c.size(); ++i) {
+      const auto [z1, z2] = code_.get(reader);
+      z[i] = z1;
+      z[c.size() + i] = z2;
+    }
+    get_gaps(reader, set_, c, 0);
+  }
+
+ private:
+  const ParameterSet& set_;
+  const BlissSet& bliss_;
+  const PairCode& code_;
+};
+
+class RingTeslaFormat {
+ public:
+  RingTeslaFormat(const ParameterSet& set, const RingTeslaSet& tesla)
+      : set_(set), bound_(tesla.response_bound()) {}
+
+  bool holds(ConstCoefficients z, const Challenge& /*challenge*/) const {
+    return all_within(z, bound_);
+  }
+  void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
+    put_bounded<2>(writer, z, bound_);
+    put_gaps(writer, set_, challenge, 1);
+  }
+  void get(BitReader& reader, Coefficients z, Coefficients c) const {
+    get_bounded<2>(reader, z, bound_);
+    get_gaps(reader, set_, c, 1);
+  }
+
+ private:
+  const ParameterSet& set_;
+  std::int32_t bound_;
+};
+
+// Flattening lets the bit stream's state stay in registers.
+template <class Use>
+[[gnu::flatten]] void with_format(const ParameterSet& set, const Use& use) {
+  if (const auto* glp = std::get_if<GlpSet>(&set.family)) use(GlpFormat(set, *glp));
+  if (const auto* bliss = std::get_if<BlissSet>(&set.family)) use(BlissFormat(set, *bliss));
+  if (const auto* tesla = std::get_if<RingTeslaSet>(&set.family)) use(RingTeslaFormat(set, *tesla));
+}
+
+}  // namespace
+
+ByteVector pack_signature(const ParameterSet& set, ConstCoefficients values) {
+  const ConstCoefficients z = values.first(values.size() - set.degree);
+  const Challenge challenge = Challenge::from_coefficients(values.last(set.degree), set.weight);
+  ByteVector bytes;
+  std::size_t used = 0;
+  with_format(set, [&](const auto& format) {
+    if (challenge.size != set.weight || !format.holds(z, challenge))
+      throw ParameterError(concat("this signature is outside the bounds of ", set.name,
+                                  ", so it is invalid and has no binary form; keep it as JSON"));
+    BitWriter writer(bytes, 8 * kMostPackedBytes);
+    format.put(writer, z, challenge);
+    used = writer.end() - bytes.data();
+  });
+  bytes.resize(used);
+  return bytes;
+}
+
+void unpack_signature(const ParameterSet& set, std::span<const std::byte> bytes,
+                      Coefficients values) {
+  const Coefficients z = values.first(values.size() - set.degree);
+  const Coefficients c = values.last(set.degree);
+  std::ranges::fill(c, 0);
+  with_format(set, [&](const auto& format) {
+    BitReader reader(bytes);
+    format.get(reader, z, c);
+    if (!reader.finish().empty()) throw_damaged("unused bytes follow the signature");
+    if (!format.holds(z, Challenge::from_coefficients(c, set.weight)))
+      throw_damaged(concat("its values are outside the bounds of ", set.name));
+  });
+}
+
+}  // namespace postern::detail

@@ -1,0 +1,22 @@
+// Signatures as bits: one string for each, and none that stands for two. docs/fiat-shamir.md has
+// the format.
+#pragma once
+
+#include <span>
+
+#include "fiat_shamir/sets.hpp"
+#include "postern/math/small_ring.hpp"
+#include "postern/support/bytes.hpp"
+
+namespace postern::detail {
+
+inline constexpr std::size_t kMostPackedBytes = 4096;
+
+// `values` holds the response and then c. Throws ParameterError if they are outside the format,
+// which holds everything that a verifier accepts.
+ByteVector pack_signature(const ParameterSet& set, ConstCoefficients values);
+// Throws FormatError unless `bytes` is what pack_signature makes of the result.
+void unpack_signature(const ParameterSet& set, std::span<const std::byte> bytes,
+                      Coefficients values);
+
+}  // namespace postern::detail

@@ -1,0 +1,202 @@
+// GLP, BLISS, BLISS-B and Ring-TESLA. They are here for research and comparison, and should not
+// protect real data: docs/fiat-shamir.md says why.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "postern/math/rng.hpp"
+#include "postern/math/table_gaussian.hpp"
+#include "postern/signature/message.hpp"
+#include "postern/support/storage.hpp"
+
+namespace postern {
+namespace detail {
+struct ParameterSet;
+struct PublicState;
+struct SecretState;
+}  // namespace detail
+
+class FiatShamirParams;
+class FiatShamirSigningKey;
+class FiatShamirVerifyingKey;
+class FiatShamirSignature;
+
+/// All fifteen sets, as one SignatureScheme.
+struct FiatShamir {
+  using Params = FiatShamirParams;
+  using SigningKey = FiatShamirSigningKey;
+  using VerifyingKey = FiatShamirVerifyingKey;
+  using Signature = FiatShamirSignature;
+
+  enum class Family : std::uint8_t { glp, bliss, ring_tesla };
+  /// Each lists its coefficients, the constant first.
+  using Polynomials = std::vector<std::vector<std::int64_t>>;
+};
+
+class FiatShamirParams {
+ public:
+  /// glp-1, glp-2, bliss-0 to bliss-4, bliss-b-0 to bliss-b-4, ring-tesla-1, ring-tesla-2 or
+  /// ring-tesla-chopra. Case is ignored, and _ may stand for -.
+  static FiatShamirParams named(std::string_view name);
+  static std::vector<FiatShamirParams> all();
+
+  std::string name() const;
+  FiatShamir::Family family() const noexcept;
+  std::size_t degree() const noexcept;
+  std::int64_t modulus() const noexcept;
+  /// The classical core-SVP cost of a lattice attack. Other attacks may be cheaper.
+  int security_bits() const noexcept;
+
+  /// The polynomials of a verifying key, in order: t; a; or t1 and t2.
+  std::span<const std::string_view> key_names() const noexcept;
+  /// Those of a signature: z1, z2 and c; or, in Ring-TESLA, z and c.
+  std::span<const std::string_view> signature_names() const noexcept;
+
+  friend bool operator==(FiatShamirParams, FiatShamirParams) = default;
+
+  // Not public.
+  const detail::ParameterSet& set() const noexcept { return *set_; }
+
+ private:
+  explicit FiatShamirParams(const detail::ParameterSet& set) noexcept : set_(&set) {}
+
+  const detail::ParameterSet* set_;
+};
+
+/// A cheap handle.
+class FiatShamirSignature {
+ public:
+  /// Throws ParameterError for a wrong count or length, or a value past 32 signed bits. Bounds are
+  /// the verifier's business.
+  FiatShamirSignature(const FiatShamirParams& params, const FiatShamir::Polynomials& polynomials);
+  FiatShamirSignature(const FiatShamirSignature&) = default;  // A move would leave a hollow one.
+  FiatShamirSignature& operator=(const FiatShamirSignature&) = default;
+
+  const FiatShamirParams& params() const noexcept { return params_; }
+  FiatShamir::Polynomials polynomials() const;
+
+  friend bool operator==(const FiatShamirSignature& a, const FiatShamirSignature& b);
+
+  // Not public.
+  FiatShamirSignature(detail::Buffer<std::int32_t> values, const FiatShamirParams& params);
+  std::span<const std::int32_t> values() const noexcept { return *values_; }
+
+ private:
+  FiatShamirParams params_;
+  std::shared_ptr<const detail::Buffer<std::int32_t>> values_;
+};
+
+/// A cheap handle, safe to share between threads.
+class FiatShamirVerifyingKey {
+ public:
+  using Scheme = FiatShamir;
+
+  /// Throws ParameterError for a wrong count or length, or a coefficient outside [0, q).
+  FiatShamirVerifyingKey(const FiatShamirParams& params,
+                         const FiatShamir::Polynomials& polynomials);
+  FiatShamirVerifyingKey(const FiatShamirVerifyingKey&) = default;
+  FiatShamirVerifyingKey& operator=(const FiatShamirVerifyingKey&) = default;
+
+  const FiatShamirParams& params() const noexcept { return params_; }
+  FiatShamir::Polynomials polynomials() const;
+
+  /// A signature holds only under the context, any text, that it was made with.
+  Message begin_message(std::string_view context = {}) const;
+
+  /// False for any signature that is not this key's on this message. One of another parameter set
+  /// throws ParameterError, which names both.
+  [[nodiscard]] bool verify(const Message& message, const FiatShamirSignature& signature) const;
+  [[nodiscard]] bool verify(Bytes message, const FiatShamirSignature& signature,
+                            std::string_view context = {}) const {
+    return verify(begin_message(context).update(message), signature);
+  }
+
+  friend bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b);
+
+  // Not public.
+  FiatShamirVerifyingKey(detail::Buffer<std::int32_t> values, const FiatShamirParams& params);
+  const detail::PublicState& state() const noexcept { return *state_; }
+
+ private:
+  FiatShamirParams params_;
+  std::shared_ptr<const detail::PublicState> state_;
+};
+
+/// A cheap handle, safe to share between threads that each have their own Rng.
+class FiatShamirSigningKey {
+ public:
+  using Scheme = FiatShamir;
+
+  static FiatShamirSigningKey generate(const FiatShamirParams& params, Rng& rng);
+  FiatShamirSigningKey(const FiatShamirSigningKey&) = default;
+  FiatShamirSigningKey& operator=(const FiatShamirSigningKey&) = default;
+
+  const FiatShamirParams& params() const noexcept { return verifying_key_.params(); }
+  const FiatShamirVerifyingKey& verifying_key() const noexcept { return verifying_key_; }
+  Message begin_message(std::string_view context = {}) const {
+    return verifying_key_.begin_message(context);
+  }
+
+  /// Mixes a secret of the key and the message into `rng`, so a replayed generator does no harm.
+  FiatShamirSignature sign(const Message& message, Rng& rng) const;
+  FiatShamirSignature sign(Bytes message, Rng& rng, std::string_view context = {}) const {
+    return sign(begin_message(context).update(message), rng);
+  }
+
+  /// The same BLISS key, drawing its masks by another method. Published attacks recover the key
+  /// from the timing of all but the default. Files do not keep the choice. Other families throw
+  /// ParameterError, as their masks are uniform.
+  [[nodiscard]] FiatShamirSigningKey with_sampler(GaussianMethod method) const;
+
+  // Not public.
+  FiatShamirSigningKey(const FiatShamirVerifyingKey& verifying_key,
+                       std::shared_ptr<const detail::SecretState> state)
+      : verifying_key_(verifying_key), state_(std::move(state)) {}
+  const detail::SecretState& state() const noexcept { return *state_; }
+
+ private:
+  FiatShamirVerifyingKey verifying_key_;
+  std::shared_ptr<const detail::SecretState> state_;
+  std::shared_ptr<const TableGaussian> chosen_sampler_;
+};
+
+namespace detail {
+
+template <class T>
+struct FiatShamirCodec {
+  static constexpr std::string_view kFamily = "glp/bliss/ring-tesla";
+  static constexpr bool kSecret = false;
+  static std::string scheme(const T& object) { return object.params().name(); }
+};
+
+template <>
+struct Codec<FiatShamirVerifyingKey> : FiatShamirCodec<FiatShamirVerifyingKey> {
+  static constexpr std::string_view kKind = "verifying-key";
+  static void write(FieldWriter& out, const FiatShamirVerifyingKey& key);
+  static FiatShamirVerifyingKey read(FieldReader& in, std::string_view scheme);
+};
+
+template <>
+struct Codec<FiatShamirSigningKey> : FiatShamirCodec<FiatShamirSigningKey> {
+  static constexpr std::string_view kKind = "signing-key";
+  static constexpr bool kSecret = true;
+  static void write(FieldWriter& out, const FiatShamirSigningKey& key);
+  static FiatShamirSigningKey read(FieldReader& in, std::string_view scheme);
+};
+
+template <>
+struct Codec<FiatShamirSignature> : FiatShamirCodec<FiatShamirSignature> {
+  static constexpr std::string_view kKind = "signature";
+  static void write(FieldWriter& out, const FiatShamirSignature& signature);
+  static FiatShamirSignature read(FieldReader& in, std::string_view scheme);
+};
+
+}  // namespace detail
+}  // namespace postern

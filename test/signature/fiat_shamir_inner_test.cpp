@@ -1,0 +1,62 @@
+// The inner code, used as a microcontroller would: on the stack, with a hash and a generator of its
+// own. The linker routes every allocation through the counter here.
+#include "signature/each_set.hpp"
+
+namespace {
+std::size_t allocations = 0;
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+void* __real__Znwm(std::size_t bytes);  // operator new
+void* __wrap__Znwm(std::size_t bytes) { return ++allocations, __real__Znwm(bytes); }
+int __real_posix_memalign(void** data, std::size_t alignment, std::size_t bytes);
+int __wrap_posix_memalign(void** data, std::size_t alignment, std::size_t bytes) {
+  return ++allocations, __real_posix_memalign(data, alignment, bytes);
+}
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace postern::test {
+namespace {
+
+// Well mixed, and no more than that.
+struct Toy final : detail::RandomSource, detail::ChallengeHash {
+  void fill(std::span<std::byte> out) override {
+    for (std::byte& byte : out) byte = static_cast<std::byte>((state = step(state)) >> 56);
+  }
+  void stream(std::span<const std::byte> commitment, std::span<std::byte> out) override {
+    Toy seeded;
+    for (const std::byte byte : commitment)
+      seeded.state = step(seeded.state ^ std::to_integer<std::uint64_t>(byte));
+    seeded.fill(out);
+    // A run of repeats, which makes the challenge ask for more than its first block.
+    if (out.size() > 32) std::fill_n(out.begin(), 130, std::byte{0});
+  }
+  static std::uint64_t step(std::uint64_t x) { return x * 6364136223846793005 + 1; }
+  std::uint64_t state = 1;
+};
+
+using FiatShamirInnerCode = EachSet;
+INSTANTIATE_TEST_SUITE_P(, FiatShamirInnerCode, testing::ValuesIn(oracle::SignatureModel::all()),
+                         EachSet::name);
+
+TEST_P(FiatShamirInnerCode, AllocatesNothing) {
+  const detail::Protocol& protocol = *detail::Setup::of(params.set()).protocol;
+  std::array<std::int32_t, 6 * detail::kMostDegree> memory{};
+  const auto z = std::span(memory).first((params.signature_names().size() - 1) * model.n);
+  const auto c = std::span(memory).subspan(2 * model.n, model.n);
+  const auto scratch = std::span(memory).subspan(3 * model.n, 3 * model.n);
+  Toy toy;
+
+  const std::size_t before = allocations;
+  const std::size_t attempts = protocol.sign(detail::signer_of(key), {z, scratch}, c, toy, toy);
+  const bool valid = protocol.verify(key.verifying_key().state().tables, z, c, scratch, toy);
+  EXPECT_EQ(allocations - before, 0U);
+  EXPECT_TRUE(attempts > 0 && valid);
+  key.sign("the outer code does allocate", rng);
+  EXPECT_GT(allocations - before, 0U);
+}
+
+}  // namespace
+}  // namespace postern::test
