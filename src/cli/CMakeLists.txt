@@ -3,6 +3,7 @@ find_package(Iconv REQUIRED)
 
 add_executable(postern_cli
   arguments.cpp
+  commands/check_vectors.cpp
   commands/convert.cpp
   commands/demo.cpp
   commands/inspect.cpp

@@ -30,6 +30,7 @@ Program describe_program() {
               verify_command(),
               inspect_command(),
               convert_command(),
+              check_vectors_command(),
               sample_command(),
               params_command(),
               sweep_command(),

@@ -1,5 +1,6 @@
 #include "schemes.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "io.hpp"
@@ -7,6 +8,8 @@
 
 namespace postern::cli {
 namespace {
+
+constexpr int kLeastBits = 100;  // Keys with less security get a warning.
 
 void require_complete_ring(const Arguments& arguments) {
   if (!arguments.has("--n"))
@@ -57,6 +60,12 @@ TrapdoorParams Gpv::params(const std::string& name, const Arguments& arguments) 
                                : TrapdoorParams::named(name);
 }
 
+std::vector<std::string> FiatShamir::names() {
+  std::vector<std::string> names;
+  for (const Params& set : Params::all()) names.push_back(set.name());
+  return names;
+}
+
 Record describe(const Ring& ring) {
   return Record()
       .set("n", ring.degree())
@@ -84,8 +93,25 @@ Record describe(const TrapdoorParams& params) {
       .set_real("security_bits", rounded_bits(security.bits()));
 }
 
+Record describe(const FiatShamirParams& params) {
+  return describe(Ring({.degree = params.degree(), .moduli = {params.modulus()}}))
+      .set("security_bits", params.security_bits());
+}
+
+// Every set gets a warning, since none is standardised and each family has its own weakness.
+void warn_if_insecure(const FiatShamirParams& params) {
+  constexpr std::array kWeaknesses = {
+      "anyone can turn one of its signatures into another for the same message",
+      "published side-channel attacks have recovered BLISS keys from several implementations",
+      "Ring-TESLA's security proof is flawed"};
+  report(concat("warning: ", params.name(),
+                params.security_bits() < kLeastBits ? " is insecure, at" : " has", " about ",
+                params.security_bits(), " bits, and ",
+                kWeaknesses.at(static_cast<std::size_t>(params.family())),
+                "; use it for research and comparison only"));
+}
+
 void warn_if_insecure(const TrapdoorParams& params) {
-  constexpr double kLeastBits = 100;
   const SecurityEstimate security = estimate_security(params);
   if (security.bits() < kLeastBits)
     report(concat("warning: these parameters are insecure, at about ", std::floor(security.bits()),

@@ -16,40 +16,48 @@ namespace postern::cli {
 inline constexpr std::string_view kCustomScheme = "gpv";
 
 /// What the commands need to know of a family of schemes.
-struct Gpv {
-  using SigningKey = postern::SigningKey;
-  using VerifyingKey = postern::VerifyingKey;
-  using Signature = postern::Signature;
-
+struct Gpv : postern::Gpv {
   /// What --scheme takes and files record.
   static std::vector<std::string> names();
   /// The argument of SigningKey::generate, for one of those names.
   static TrapdoorParams params(const std::string& name, const Arguments& arguments);
 };
 
+struct FiatShamir : postern::FiatShamir {
+  static std::vector<std::string> names();
+  static Params params(const std::string& name, const Arguments& /*arguments*/) {
+    return Params::named(name);
+  }
+};
+
 /// The facts that `inspect` prints and `sweep` records. Each family's parameters have an overload.
 Record describe(const TrapdoorParams& params);
+Record describe(const FiatShamirParams& params);
 Record describe(const Ring& ring);
 /// To two decimals, which is finer than any estimate.
 double rounded_bits(double bits);
 /// On standard error. Each family's parameters have an overload.
 void warn_if_insecure(const TrapdoorParams& params);
+void warn_if_insecure(const FiatShamirParams& params);
 
 template <class... Types>
 struct TypeList {};
 
 /// The table of families. The first name of the first is the default scheme.
-using SignatureSchemes = TypeList<Gpv>;
+using SignatureSchemes = TypeList<Gpv, FiatShamir>;
 
-/// Calls `visit(Family{})` for the family that has this name. For any other name it takes the last
-/// family, whose loader then says that the file is of the wrong kind.
-template <class First, class... Rest>
-auto visit_family(TypeList<First, Rest...> /*families*/, std::string_view name, const auto& visit) {
-  if constexpr (sizeof...(Rest) > 0) {
-    if (std::ranges::count(First::names(), name) == 0)
-      return visit_family(TypeList<Rest...>{}, name, visit);
-  }
+template <class First>
+auto visit_family(TypeList<First> /*families*/, std::string_view /*name*/, const auto& visit) {
   return visit(First{});
+}
+
+/// Calls `visit(Family{})` for the family that has this name. For any other name it takes the first
+/// family, whose loader then says that the file is of the wrong kind.
+template <class First, class Next, class... Rest>
+auto visit_family(TypeList<First, Next, Rest...> /*families*/, std::string_view name,
+                  const auto& visit) {
+  if (std::ranges::count(Next::names(), name) > 0) return visit(Next{});
+  return visit_family(TypeList<First, Rest...>{}, name, visit);
 }
 
 auto visit_scheme(std::string_view name, const auto& visit) {

@@ -5,6 +5,7 @@
 
 namespace postern::cli {
 
+Command check_vectors_command();
 Command convert_command();
 Command demo_command();
 Command inspect_command();

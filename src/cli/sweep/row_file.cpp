@@ -25,7 +25,7 @@ struct Column {
 };
 
 constexpr std::array<Column, 29> kColumns = {{
-    {"scheme", 14},
+    {"scheme", 17},
     {"n", 5},
     {"bits", 4},
     {"primes", 6},
