@@ -1,9 +1,12 @@
 // Threads, buffers and hashes.
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <latch>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -11,6 +14,7 @@
 
 #include "postern/support/buffer.hpp"
 #include "postern/support/hash.hpp"
+#include "postern/support/lazy.hpp"
 #include "postern/support/parallel.hpp"
 #include "support/hex.hpp"
 #include "support/refusal.hpp"
@@ -84,6 +88,34 @@ TEST(ThreadLimit, EndsWithItsScope) {
   EXPECT_REFUSED("0 threads", ThreadLimit(0));
   EXPECT_REFUSED("1025 threads", ThreadLimit(kMaxThreads + 1));
   EXPECT_EQ(thread_count(), before);
+}
+
+TEST(Lazy, IsBuiltOnceAndRetriedAfterAFailure) {
+  const detail::Lazy<int> lazy;
+  EXPECT_THROW(lazy.get([]() -> int { throw std::range_error("first try"); }), std::range_error);
+  std::atomic<int> builds = 0;
+  std::vector<std::jthread> threads;
+  for (int i = 0; i < 4; ++i)
+    threads.emplace_back([&] { EXPECT_EQ(lazy.get([&] { return usleep(2000), ++builds; }), 1); });
+}
+
+TEST(Lazy, IsBuiltAgainInAChildForkedMidway) {
+  const detail::Lazy<int> lazy;
+  std::latch building(1);
+  std::latch forked(1);
+  const std::jthread builder(
+      [&] { lazy.get([&] { return building.count_down(), forked.wait(), 1; }); });
+  building.wait();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);  // A hang fails the test.
+    _exit(lazy.get([] { return 2; }));
+  }
+  forked.count_down();
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 2);
+  EXPECT_EQ(lazy.get([] { return 3; }), 1);
 }
 
 TEST(Buffer, IsAlignedAndOwnsItsItems) {
