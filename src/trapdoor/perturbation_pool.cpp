@@ -31,6 +31,7 @@ PerturbationPool::~PerturbationPool() {
 }
 
 void PerturbationPool::fill(std::size_t count, Rng& rng) {
+  detail::require_memory(static_cast<double>(count) * bytes_each_, "that many perturbations");
   std::vector<std::optional<Perturbation>> fresh(count);
   const detail::ChildStreams streams(rng);
   detail::parallel_for(count, detail::batch_work(count), [&](std::size_t index) {

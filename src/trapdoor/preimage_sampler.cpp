@@ -156,6 +156,7 @@ PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> s
                                  const SamplerOptions& options)
     : state_(std::make_shared<const detail::SamplerState>(std::move(secret), options)) {}
 
+const TrapdoorParams& PreimageSampler::params() const noexcept { return state_->params; }
 Stddev PreimageSampler::stddev() const noexcept { return state_->stddev; }
 
 Perturbation PreimageSampler::sample_perturbation(Rng& rng) const {

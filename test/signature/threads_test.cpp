@@ -232,6 +232,7 @@ TEST_F(Threads, ParentAndChildrenShareNothingAfterFork) {
     EXPECT_EQ(status, 0);
   }
   EXPECT_EQ(pool.size(), 5U);
+  EXPECT_REFUSED("MiB", pool.fill(std::size_t{1} << 50, system));
   drawn[2] = draw();
   EXPECT_TRUE(key.verifying_key().verify("held", key.sign("held", std::move(held), system)));
   for (std::size_t i = 0; i < 3; ++i) {

@@ -118,6 +118,7 @@ Rng::result_type Rng::operator()() {
 }
 
 std::vector<Rng> Rng::split(std::size_t count) {
+  detail::require_memory(static_cast<double>(count) * sizeof(Stream), "that many generators");
   const detail::ChildStreams streams(*this);
   std::vector<Rng> children;
   children.reserve(count);

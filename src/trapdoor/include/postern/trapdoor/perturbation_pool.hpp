@@ -18,7 +18,9 @@ class PerturbationPool {
   template <class Source>
     requires requires(const Source& source, Rng& rng) { source.sample_perturbation(rng); }
   explicit PerturbationPool(const Source& source)
-      : sample_([source](Rng& rng) { return source.sample_perturbation(rng); }) {}
+      : sample_([source](Rng& rng) { return source.sample_perturbation(rng); }),
+        bytes_each_(
+            8 * static_cast<double>(source.params().columns() * source.params().ring().degree())) {}
   PerturbationPool(const PerturbationPool&) = delete;
   PerturbationPool& operator=(const PerturbationPool&) = delete;
   ~PerturbationPool();
@@ -36,6 +38,7 @@ class PerturbationPool {
   Stock& stock() const;
 
   std::function<Perturbation(Rng&)> sample_;
+  double bytes_each_;  // At least.
   mutable std::atomic<Stock*> stock_{nullptr};
 };
 

@@ -58,6 +58,7 @@ class PreimageSampler {
   PreimageSampler& operator=(const PreimageSampler&) = default;
   ~PreimageSampler() = default;
 
+  const TrapdoorParams& params() const noexcept;
   Stddev stddev() const noexcept;
 
   /// One column of x for each column of the target. Columns are independent: they are shared among
