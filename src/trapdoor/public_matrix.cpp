@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "postern/lattice/blocks.hpp"
+#include "postern/lattice/digit_multiplier.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
@@ -25,21 +26,31 @@ Grid expand_seed(const TrapdoorParams& params, const detail::Seed& seed) {
 
 // Writes G - [I | U] T into `tail`, after U.
 void hide_gadget(const TrapdoorParams& params, const detail::RingMultiplier& uniform,
-                 const detail::IntegerRows& trapdoor, Grid& tail) {
+                 const detail::IntegerRows& trapdoor, const detail::ShortMultiplier& transformed,
+                 Grid& tail) {
+  const Ring& ring = params.ring();
   const std::size_t rank = params.rank();
-  const std::size_t first_col = trapdoor.shape.rows - rank;
-  const std::size_t row_size = trapdoor.shape.cols * trapdoor.shape.degree;
-  const detail::Work work{static_cast<double>(tail.shape().size() * tail.limbs()) / 2};
-  for (std::size_t row = 0; row < rank; ++row) {
-    detail::parallel_pieces(row_size, 16'384, work, [&](std::size_t first, std::size_t count) {
-      const auto out = tail.entries({row, first_col}, trapdoor.shape.cols).subspan(first, count);
-      for (const detail::Factor& factor : params.ring().tables().factors())
+  const std::size_t offset = trapdoor.shape.rows - rank;
+  std::optional<detail::DigitMultiplier> product;
+  if (ring.degree() > 1) product.emplace(ring, uniform.left(), transformed, rank);
+
+  // A few columns at a time, which stay in the cache from the first pass to the last.
+  const detail::Work work{static_cast<double>(tail.shape().size() * tail.limbs()) *
+                          (1 + 0.2 * static_cast<double>(offset))};
+  const auto negate_columns = [&](std::size_t first, std::size_t count) {
+    for (std::size_t row = 0; row < rank; ++row)
+      for (const detail::Factor& factor : ring.tables().factors())
         factor.arithmetic().reduce_negated(
-            factor.part(out), trapdoor.rows(row, 1).values.subspan(first, count), trapdoor.bound);
-    });
-  }
-  uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, first_col), first_col);
-  params.gadget().add_matrix(tail, first_col, params.dropped_digits());
+            factor.part(tail.entries({row, offset + first}, count)),
+            trapdoor.rows(row, 1).values.subspan(first * ring.degree(), count * ring.degree()),
+            trapdoor.bound);
+    if (product) product->subtract_columns(first, count, tail, offset);
+  };
+  detail::parallel_pieces(trapdoor.shape.cols,
+                          detail::ceil_div(16'384, ring.degree() * tail.limbs()), work,
+                          negate_columns);
+  if (!product) uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, offset), offset);
+  params.gadget().add_matrix(tail, offset, params.dropped_digits());
 }
 
 void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {
@@ -108,11 +119,11 @@ PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& see
 }
 
 PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed,
-                           const ShortMatrix& trapdoor)
-    : state_(std::make_shared<const State>(params, seed,
-                                           [&](const detail::RingMultiplier& uniform, Grid& tail) {
-                                             hide_gadget(params, uniform, trapdoor.view(), tail);
-                                           })) {}
+                           const ShortMatrix& trapdoor, const detail::ShortMultiplier& transformed)
+    : state_(std::make_shared<const State>(
+          params, seed, [&](const detail::RingMultiplier& uniform, Grid& tail) {
+            hide_gadget(params, uniform, trapdoor.view(), transformed, tail);
+          })) {}
 
 PublicMatrix::PublicMatrix(const TrapdoorParams& params, Matrix<> whole) {
   detail::require_same_ring(params.ring(), whole.ring());

@@ -18,14 +18,14 @@ detail::Shape trapdoor_shape(const TrapdoorParams& params) {
   return {params.trapdoor_rows(), params.trapdoor_columns(), params.ring().degree()};
 }
 
-// The cap holds if cap^2 I - top top* is positive definite. make_matrix(top) runs only then.
+// The cap holds if cap^2 I - top top* is positive definite. make_matrix runs only then.
 template <class MakeMatrix>
 std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, Stddev stddev,
                                  std::optional<InvertibleTag> tag, const MakeMatrix& make_matrix) {
   detail::ShortMultiplier multiplier(ring.tables().field(), top.view(), cap);
   detail::SlotMatrix gram = multiplier.gram();
   if (!gram.cholesky_of_difference(cap * cap, 1)) return std::nullopt;
-  const PublicMatrix matrix = make_matrix(top);
+  const PublicMatrix matrix = make_matrix(top, multiplier);
   const std::size_t rows = top.rows();
   auto basis = std::make_shared<const detail::ShortBasis>(
       detail::ShortBasis{std::move(top), matrix.cols() - rows, cap, stddev,
@@ -37,7 +37,7 @@ std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, 
 std::optional<Trapdoor> try_seeded(const TrapdoorParams& params, const detail::Seed& seed,
                                    ShortMatrix trapdoor) {
   return assemble(params.ring(), std::move(trapdoor), params.trapdoor_cap(), params.stddev(), {},
-                  [&](const ShortMatrix& top) { return PublicMatrix(params, seed, top); });
+                  [&](const auto&... parts) { return PublicMatrix(params, seed, parts...); });
 }
 
 Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
@@ -138,7 +138,7 @@ std::optional<Trapdoor> try_trapdoor(const PublicMatrix& matrix, ShortMatrix top
                                      Stddev stddev, std::optional<InvertibleTag> tag) {
   require_memory_for(matrix.params(), top.grid().shape());
   return assemble(matrix.ring(), std::move(top), cap, stddev, std::move(tag),
-                  [&](const ShortMatrix&) { return matrix; });
+                  [&](const auto&...) { return matrix; });
 }
 
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor) {

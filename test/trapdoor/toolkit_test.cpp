@@ -83,6 +83,32 @@ TEST(Modules, SampleMatrixTargetsInEveryArithmeticAndMethod) {
   }
 }
 
+// Key generation multiplies by the FFT, in digits. The check multiplies by the NTT.
+TEST(KeyGeneration, IsExactHoweverItsOperandsAreCut) {
+  Rng rng = Rng::from_seed("digits");
+  for (const TrapdoorSpec& spec : std::vector<TrapdoorSpec>{
+           {.degree = 2, .moduli = {2}},
+           {.degree = 65536, .modulus_bits = 60, .base = 1 << 30},
+           {.degree = 8192, .modulus_bits = 54, .prime_count = 2, .base = 1 << 27, .rank = 2},
+           {.degree = 64,
+            .moduli = {Integer(1) << 60},
+            .base = 1 << 20,
+            .trapdoor_stddev = Stddev(1e6)},
+           {.degree = 16,
+            .moduli = {(Integer(1) << 1024) - 1},
+            .base = Integer(1) << 99,
+            .trapdoor_stddev = Stddev(1e30)},
+           {.degree = 256,
+            .modulus_bits = 30,
+            .base = 1024,
+            .construction = Construction::statistical}}) {
+    const TrapdoorParams params(spec);
+    const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+    EXPECT_TRUE(matrix * whole_trapdoor(trapdoor) == params.gadget().matrix(spec.rank))
+        << params.ring().to_string();
+  }
+}
+
 TEST(DenseCholesky, HidesTheTrapdoorForPrimeAndPowerModuli) {
   Rng rng = Rng::from_seed("cholesky");
   for (const int modulus : {16, 17}) {

@@ -1,6 +1,7 @@
 postern_module(lattice USES math SOURCES
   blocks.cpp
   dense.cpp
+  digit_multiplier.cpp
   extension_field.cpp
   field.cpp
   files.cpp

@@ -14,14 +14,12 @@ namespace {
 
 constexpr double kNanosecondsPerCoefficient = 1.2;
 
-// The largest |row| |column| for which rounding errors stay under 1/4. An FFT product errs by at
-// most (12 log2 n + 3) 2^-53 of that (Percival's bound), and each term of a sum adds one more unit.
+}  // namespace
+
 double norm_product_limit(const Shape& left) {
   if (left.degree == 1) return 0x1p50;  // Sums of integers that doubles hold are exact.
   return 0x1p51 / static_cast<double>(12 * std::bit_width(left.degree) + 2 * left.cols);
 }
-
-}  // namespace
 
 ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integer& bound) {
   if (bound.to_double() <= limit) return {};
@@ -31,11 +29,11 @@ ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integ
   return {width, ceil_div(bound.bit_length(), width)};
 }
 
-ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, double row_norm)
-    : field_(field), shape_(left.shape) {
+ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, double norm)
+    : field_(field), shape_(left.shape), digit_bound_(left.bound.to_double()), digit_norm_(norm) {
   const double root_length = std::sqrt(static_cast<double>(shape_.cols * shape_.degree));
   const double limit = norm_product_limit(shape_) / root_length;
-  row_norm = std::max(std::min(row_norm, left.bound.to_double() * root_length), 1.0);
+  double row_norm = std::max(std::min(norm, digit_bound_ * root_length), 1.0);
   row_sum_ = row_norm < 0x1p900 ? Integer::from_double(row_norm * root_length * (1 + 0x1p-40)) + 1
                                 : left.bound * shape_.cols * shape_.degree;
   // If the whole left matrix leaves the right too few bits, the two share them equally.
@@ -44,6 +42,8 @@ ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, do
     const double share = std::sqrt(limit / root_length);
     digits_ = Digits::under(share, left.bound);
     row_norm = share * root_length;
+    digit_bound_ = share;
+    digit_norm_ = std::numeric_limits<double>::infinity();
   }
   right_limit_ = limit / row_norm;
 
@@ -146,6 +146,11 @@ ShortMatrix ShortMultiplier::multiply(const IntegerRows& right) const {
   Grid product = Grid::zeroed({shape_.rows, right.shape.cols, shape_.degree}, limbs_for(bound));
   add_product(product, right);
   return {std::move(product), std::move(bound)};
+}
+
+double ShortMultiplier::column_norm(std::size_t rows) const {
+  const double root_length = std::sqrt(static_cast<double>(rows * shape_.degree));
+  return std::max(std::min(digit_norm_, digit_bound_ * root_length), 1.0);
 }
 
 SlotMatrix ShortMultiplier::gram() const {

@@ -12,6 +12,7 @@
 namespace postern {
 namespace detail {
 class LinearMap;
+class ShortMultiplier;
 using Seed = std::array<std::byte, 32>;
 }  // namespace detail
 
@@ -40,7 +41,8 @@ class PublicMatrix {
 
   // Not public. In a seeded matrix, U is expanded from the seed, and `block` is the rest.
   PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const Matrix<>& block);
-  PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const ShortMatrix& trapdoor);
+  PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const ShortMatrix& trapdoor,
+               const detail::ShortMultiplier& transformed);
   PublicMatrix(const TrapdoorParams& params, Matrix<> whole);
   const std::optional<detail::Seed>& seed() const noexcept;
   Matrix<> block() const;
