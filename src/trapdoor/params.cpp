@@ -14,8 +14,6 @@ namespace {
 using detail::concat;
 using detail::DecidedWidths;
 
-constexpr std::size_t kMaxTrapdoorRows = std::size_t{1} << 24;
-
 struct NamedSet {
   std::string_view name;
   std::size_t degree;
@@ -80,11 +78,10 @@ DecidedWidths decide(const TrapdoorSpec& spec, const Gadget& gadget) {
 
 const DecidedWidths& checked(const DecidedWidths& widths, const TrapdoorSpec& spec,
                              const Gadget& gadget) {
-  if (spec.construction == Construction::computational
-          ? widths.trapdoor_rows != 2 * spec.rank
-          : widths.trapdoor_rows < 2 * spec.rank || widths.trapdoor_rows > kMaxTrapdoorRows)
-    throw ParameterError(
-        concat("a trapdoor of rank ", spec.rank, " cannot have ", widths.trapdoor_rows, " rows"));
+  // Rows cost a public key no bytes, so a larger count would let a short file fill the memory.
+  if (const std::size_t rows = trapdoor_rows(spec, gadget.ring()); widths.trapdoor_rows != rows)
+    throw ParameterError(concat("a trapdoor of rank ", spec.rank, " cannot have ",
+                                widths.trapdoor_rows, " rows; this construction has ", rows));
   require_cap(widths.trapdoor_cap);
   const double alpha = gadget.stddev().value();
   if (widths.stddev.value() <= alpha * std::sqrt(widths.trapdoor_cap * widths.trapdoor_cap + 1))

@@ -62,6 +62,17 @@ TEST(TrapdoorFiles, WidthsAreReadAndNotRecomputed) {
               HasSubstr("labelled gpv-128"));
 }
 
+TEST(TrapdoorFiles, TheRowsAreThoseOfTheConstruction) {
+  Rng rng = Rng::from_seed("files");
+  const TrapdoorParams params(
+      {.degree = 2, .moduli = {256}, .base = 16, .construction = Construction::statistical});
+  const std::string json = stored(generate_trapdoor(params, rng).matrix, FileForm::json);
+  for (const std::string rows : {"2", "7", "9", "16777216"})
+    EXPECT_THAT(
+        refusal<PublicMatrix>(replaced(json, "\"trapdoor_rows\": 8", "\"trapdoor_rows\": " + rows)),
+        HasSubstr("cannot have " + rows + " rows; this construction has 8"));
+}
+
 // A file's label is checked against its contents, so a named set may never change its widths.
 TEST(TrapdoorFiles, NamedSetsStayAsTheyWereStored) {
   EXPECT_EQ(stored(TrapdoorParams::named("gpv-128"), FileForm::text),
