@@ -22,6 +22,10 @@ detail::Shape trapdoor_shape(const TrapdoorParams& params) {
 template <class MakeMatrix>
 std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, Stddev stddev,
                                  std::optional<InvertibleTag> tag, const MakeMatrix& make_matrix) {
+  // The multiplier trusts the cap, and would see only the low bits of a coefficient far over it.
+  constexpr std::size_t kExactBits = 50;
+  if (top.view().bound.bit_length() > kExactBits && top.infinity_norm() > Integer::from_double(cap))
+    return std::nullopt;
   detail::ShortMultiplier multiplier(ring.tables().field(), top.view(), cap);
   detail::SlotMatrix gram = multiplier.gram();
   if (!gram.cholesky_of_difference(cap * cap, 1)) return std::nullopt;

@@ -242,6 +242,19 @@ TEST(Import, ChecksTheRelationTheShapeAndTheCap) {
   expect_refusal([&] { imported.sampler({.stddev = Stddev(20)}); }, HasSubstr("would leak"));
 }
 
+TEST(Import, SeesTheHighBitsOfACoefficient) {
+  Rng rng = Rng::from_seed("high bits");
+  for (const std::size_t degree : {1U, 4U}) {
+    const TrapdoorParams params({.degree = degree, .moduli = {Integer(1) << 64}, .base = 1 << 16});
+    const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+    std::vector<Integer> excess(degree * 2 * 4);
+    excess.back() = params.ring().modulus();  // Changes neither A T nor the low 64 bits.
+    const ShortMatrix unreduced = trapdoor.reveal() + ShortMatrix(degree, 2, 4, excess);
+    const Matrix<> whole = matrix.matrix();
+    expect_refusal([&] { import_trapdoor(params, whole, unreduced); }, HasSubstr("passes the cap"));
+  }
+}
+
 TEST(DerivedTrapdoors, AreStoredWhole) {
   Rng rng = Rng::from_seed("stored");
   const TrapdoorParams params(kArithmetics[1]);
