@@ -70,6 +70,21 @@ class Signatures(CommandTest):
             self.assertEqual(facts, facts | expected | {"bytes": len(self.files()[name])})
         self.assertRegex(self.postern("inspect alice.pub").stdout, rb"\nmodulus +16760833\n")
 
+    def test_inspect_gives_a_trapdoor_its_own_width(self) -> None:
+        self.postern("keygen --n 1 --modulus 7 --base 7 --format json --out toy")
+        imported = {
+            name: value
+            for name, value in json.loads(self.files()["toy.pub"]).items()
+            if name in ("format", "format_version", "scheme", "parameters")
+        }
+        imported |= {"kind": "trapdoor", "seeded": 0, "columns": 2, "matrix": [[[2], [6]]]}
+        imported |= {"tag": [[[1]]], "cap": 50, "preimage_stddev": 9000}
+        imported |= {"rows": 1, "trapdoor": [[[1]]]}
+        facts = json.loads(
+            self.postern("inspect - --json", stdin=json.dumps(imported).encode()).stdout
+        )
+        self.assertEqual((facts["cap"], facts["preimage_stddev"]), (50, 9000))
+
     def test_convert_there_and_back(self) -> None:
         for name in ("alice.pub", "alice.key", "report.pdf.sig"):
             for form in ("text", "json"):

@@ -20,6 +20,9 @@ Record facts_of(const T& object) {
   }
   if constexpr (requires { object.rows(); })
     facts.set("rows", object.rows()).set("columns", object.cols());
+  // A delegated or imported trapdoor has a cap and a width of its own.
+  if constexpr (requires { object.cap(); })
+    facts.set_real("cap", object.cap()).set_real("preimage_stddev", object.stddev().value());
   return facts;
 }
 
