@@ -84,6 +84,9 @@ Record describe(const TrapdoorParams& params) {
       .set("digits", params.gadget().digits())
       .set("rank", params.rank())
       .set("drop", params.dropped_digits())
+      .set("construction",
+           std::string(params.construction() == Construction::statistical ? "statistical"
+                                                                          : "computational"))
       .set("trapdoor_rows", params.trapdoor_rows())
       .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
       .set_real("stddev", params.stddev().value())

@@ -88,6 +88,14 @@ class Rows(SweepTest):
         self.assertEqual(len(table[0].split()), len(header.split()))
         self.assertEqual(["power of two" in line for line in table], [0, 0, 1, 1, 0, 0])
 
+    def test_every_format_tells_the_points_apart(self) -> None:
+        line = f"{SWEEP} --n 2 --bits 12 --drop 0,1 --construction computational,statistical"
+        _machine, header, *lines = self.postern(line).stdout.decode().splitlines()
+        table = [dict(zip(header.split(), row.split(), strict=True)) for row in lines]
+        expected = [(drop, kind) for drop in (0, 1) for kind in ("computational", "statistical")]
+        for rows in (table, self.rows(line), csv_rows(self.postern(f"{line} --format csv").stdout)):
+            self.assertEqual([(int(row["drop"]), row["construction"]) for row in rows], expected)
+
     def test_csv_text_is_no_formula(self) -> None:
         line = f"{SWEEP} --n 2 --modulus=-7 --rank 0 --format csv"
         (row,) = csv_rows(self.postern(line).stdout)

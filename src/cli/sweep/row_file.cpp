@@ -21,10 +21,11 @@ namespace fs = std::filesystem;
 
 struct Column {
   std::string_view name;
-  int table_width = 0;  // 0 leaves it out of tables.
+  int table_width = 0;         // 0 leaves it out of tables.
+  const char* flag = nullptr;  // If there is one, a table has the column only when it is given.
 };
 
-constexpr std::array<Column, 29> kColumns = {{
+constexpr std::array<Column, 31> kColumns = {{
     {"scheme", 17},
     {"n", 5},
     {"bits", 4},
@@ -34,7 +35,9 @@ constexpr std::array<Column, 29> kColumns = {{
     {"base", 6},
     {"digits"},
     {"rank", 4},
-    {"trapdoor_stddev"},
+    {"drop", 4, "--drop"},
+    {"construction", 13, "--construction"},
+    {"trapdoor_stddev", 15, "--trapdoor-stddev"},
     {"threads", 7},
     {"keygen_ms", 9},
     {"sign_ms", 8},
@@ -56,12 +59,12 @@ constexpr std::array<Column, 29> kColumns = {{
     {"status"},
 }};
 
-std::string table_line(const Record& row) {
+std::string table_line(const Record& row, const std::set<std::string_view>& shown) {
   std::string line;
-  for (const auto& [name, width] : kColumns) {
-    if (width == 0) continue;
+  for (const auto& [name, width, flag] : kColumns) {
+    if (!shown.contains(name)) continue;
     auto [ignored, text, numeric] = row.field(name);
-    if (numeric && name == "stddev") text = rounded_text(std::stod(text));
+    if (numeric && name.ends_with("stddev")) text = rounded_text(std::stod(text));
     line += concat(line.empty() ? std::left : std::right, std::setw(width),
                    text.empty() ? "-" : text, " ");
   }
@@ -142,7 +145,10 @@ int open_to_append(const std::string& path) {
 
 RowFile::RowFile(const Arguments& arguments, const Shard& shard, const Record& machine)
     : descriptor_(STDOUT_FILENO) {
-  for (const Column& column : kColumns) columns_.emplace_back(column.name);
+  for (const auto& [name, width, flag] : kColumns) {
+    columns_.emplace_back(name);
+    if (width != 0 && (flag == nullptr || arguments.has(flag))) in_table_.insert(name);
+  }
   std::string path = arguments.text("--out", kStandardStream);
   format_ = arguments.choice<Format>(
       "--format", {{"table", Format::table}, {"csv", Format::csv}, {"jsonl", Format::jsonl}});
@@ -194,7 +200,7 @@ std::string RowFile::heading(const Record& machine) const {
   if (format_ == Format::csv) return csv_line(names, separator_) + "\n";
   return concat("# postern ", machine.field("version").text, ", ",
                 machine.field("instruction_set").text, ", ", machine.field("cpu").text, "\n",
-                table_line(names.set("reason", "")), "\n");
+                table_line(names.set("reason", ""), in_table_), "\n");
 }
 
 bool RowFile::has(std::string_view label) const {
@@ -203,7 +209,7 @@ bool RowFile::has(std::string_view label) const {
 
 void RowFile::add(const Record& row) const {
   const Record cells = row.select(columns_);
-  std::string line(format_ == Format::table ? table_line(cells)
+  std::string line(format_ == Format::table ? table_line(cells, in_table_)
                    : format_ == Format::csv ? csv_line(cells, separator_)
                                             : std::string(trim(cells.to_json())));
   write_all(descriptor_, line += line_end_, name_);

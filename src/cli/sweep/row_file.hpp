@@ -44,6 +44,7 @@ class RowFile {
   std::string name_ = "standard output";
   int descriptor_;
   Format format_ = Format::table;
+  std::set<std::string_view> in_table_;
   // New rows follow a file that a spreadsheet has saved again.
   std::vector<std::string> columns_;
   char separator_ = ',';
