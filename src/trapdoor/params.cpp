@@ -135,8 +135,9 @@ TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec) : TrapdoorParams(spec, 
 TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec,
                                const std::optional<DecidedWidths>& widths) {
   const Gadget gadget = checked_gadget(spec);
-  state_.reset(new State{gadget, spec.rank, spec.dropped_digits, spec.construction,
-                         widths ? checked(*widths, spec, gadget) : decide(spec, gadget)});
+  state_ =
+      std::make_shared<const State>(gadget, spec.rank, spec.dropped_digits, spec.construction,
+                                    widths ? checked(*widths, spec, gadget) : decide(spec, gadget));
 }
 
 TrapdoorParams TrapdoorParams::named(std::string_view name) {
