@@ -1,10 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <memory>
+#include <ranges>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "postern/support/buffer.hpp"
+#include "postern/support/hash.hpp"
 
 namespace postern {
 namespace detail {
@@ -33,5 +38,23 @@ using WipedVector = std::vector<T, WipingAllocator<T>>;
 
 /// A vector of bytes that is wiped when it dies, since it may hold a secret key.
 using ByteVector = detail::WipedVector<std::byte>;
+
+/// A view of text, or of a contiguous range of bytes, for the length of a call.
+class Bytes {
+ public:
+  template <std::convertible_to<std::string_view> Text>
+  Bytes(const Text& text)  // NOLINT(google-explicit-constructor)
+      : bytes_(detail::bytes_of(text)) {}
+  template <std::ranges::contiguous_range Range>
+    requires(!std::convertible_to<Range, std::string_view> &&
+             sizeof(std::ranges::range_value_t<Range>) == 1)
+  Bytes(const Range& range)  // NOLINT(google-explicit-constructor)
+      : bytes_(std::as_bytes(std::span(range))) {}
+
+  std::span<const std::byte> span() const noexcept { return bytes_; }
+
+ private:
+  std::span<const std::byte> bytes_;
+};
 
 }  // namespace postern
