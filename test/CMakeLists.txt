@@ -83,3 +83,5 @@ target_compile_definitions(test_fiat_shamir PRIVATE POSTERN_TEST_DATA="${CMAKE_C
 target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_memalign)
 set_source_files_properties(signature/without_exceptions.cpp PROPERTIES
                             COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")
+postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
+             LINKS postern::pke OpenSSL::Crypto)

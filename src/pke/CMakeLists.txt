@@ -1,0 +1,17 @@
+postern_module(pke USES trapdoor SOURCES
+  authority.cpp
+  files.cpp
+  keys.cpp
+  label.cpp
+  noise.cpp
+  params.cpp
+  policy.cpp
+  regev.cpp
+  schemes/cp_abe.cpp
+  schemes/gpv_ibe.cpp
+  schemes/hibe.cpp
+  schemes/kp_abe.cpp
+  schemes/lpr.cpp
+  stream.cpp)
+
+target_link_libraries(postern_pke PRIVATE postern::kernel OpenSSL::Crypto)

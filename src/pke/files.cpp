@@ -1,0 +1,210 @@
+#include "postern/pke/files.hpp"
+
+#include <algorithm>
+
+#include "scheme.hpp"
+
+namespace postern::detail {
+namespace {
+
+constexpr std::size_t kMaxGates = 8 * kMaxPolicyNames;
+
+void write_texts(FieldWriter& out, std::string_view name, const std::vector<std::string>& texts) {
+  out.begin_list(name, texts.size());
+  for (const std::string& text : texts) out.text({}, text);
+  out.end();
+}
+
+std::vector<std::string> read_texts(FieldReader& in, std::string_view name) {
+  std::vector<std::string> texts(in.begin_list(name, kMaxAttributes));
+  for (std::string& text : texts) text = in.text({});
+  in.end();
+  return texts;
+}
+
+EncryptionScheme scheme_named(std::string_view name) {
+  if (name == "kem-128") return EncryptionScheme::lpr;
+  if (name == "ibe-128" || name == "ibe") return EncryptionScheme::gpv_ibe;
+  if (name == "hibe" || name == "tag-ibe") return EncryptionScheme::hibe;
+  if (name == "cp-abe") return EncryptionScheme::cp_abe;
+  if (name == "kp-abe") return EncryptionScheme::kp_abe;
+  throw FormatError(concat("has the unknown scheme ", name, "; upgrade postern"));
+}
+
+bool has_trapdoor(std::string_view scheme) { return scheme_named(scheme) != EncryptionScheme::lpr; }
+
+// What the parameters have besides those of their trapdoor, which a key's matrix already holds.
+void write_task(FieldWriter& out, const EncryptionParams& params) {
+  write_texts(out, "attributes", params.attributes());
+  out.number("depth", params.depth());
+  out.number("noise_draws", params.setting().block_noise.draws());
+}
+
+EncryptionParams read_task(FieldReader& in, std::string_view scheme,
+                           const TrapdoorParams& trapdoor) {
+  // Braces evaluate in order.
+  return EncryptionParams(EncryptionSetting{
+      scheme_named(scheme), trapdoor.ring(), trapdoor, read_texts(in, "attributes"),
+      in.number("depth"), SeededNoise(in.number_in("noise_draws", 0, SeededNoise::kMaxDraws))});
+}
+
+// A public key, after its matrix. JSON has no checksum, so there the fingerprint stands in for one.
+void write_public_rest(FieldWriter& out, const EncryptionKey& key) {
+  const PublicParts& parts = key.parts();
+  parts.y ? write_residues(out, "y", *parts.y) : write_task(out, key.params());
+  out.bytes("uniform_seed", parts.seed);
+  if (out.is_json()) out.bytes("fingerprint", key.fingerprint());
+}
+
+EncryptionKey read_public_rest(FieldReader& in, std::string_view scheme,
+                               const std::optional<PublicMatrix>& matrix) {
+  const EncryptionParams params =
+      matrix ? read_task(in, scheme, matrix->params()) : EncryptionParams::named(scheme);
+  std::optional<Poly<>> y;
+  if (!matrix) y.emplace(read_residues(in, "y", params.ring(), 1, 1));
+  Seed seed;
+  in.bytes("uniform_seed", seed);
+  const EncryptionKey key(std::make_shared<PublicParts>(params, seed, matrix, std::move(y)));
+  if (in.has_optional("fingerprint")) {
+    Fingerprint fingerprint;
+    in.bytes("fingerprint", fingerprint);
+    if (fingerprint != key.fingerprint()) throw_damaged("it does not match its fingerprint");
+  }
+  return key;
+}
+
+// The ring whose elements are as long as a message.
+Ring message_ring(const Ring& ring) {
+  return Ring({.degree = 8 * kMessageBytes, .moduli = ring.moduli()});
+}
+
+// The same low coefficients, cut or padded with zeros. In: the rings have the same moduli.
+Poly<> with_degree_of(const Ring& ring, const Matrix<>& poly) {
+  const std::size_t count = std::min(ring.degree(), poly.ring().degree());
+  Grid grid = zero_residues(ring, 1, 1);
+  assign(grid.all().subspan(0, count), poly.grid().all().subspan(0, count));
+  return Poly<>(Matrix<>(ring, std::move(grid)));
+}
+
+}  // namespace
+
+void Codec<EncryptionParams>::write(FieldWriter& out, const EncryptionParams& params) {
+  if (!params.trapdoor()) return;
+  Codec<TrapdoorParams>::write(out, *params.trapdoor());
+  write_task(out, params);
+}
+
+EncryptionParams Codec<EncryptionParams>::read(FieldReader& in, std::string_view scheme) {
+  if (!has_trapdoor(scheme)) return EncryptionParams::named(scheme);
+  return read_task(in, scheme, Codec<TrapdoorParams>::read(in, scheme));
+}
+
+void Codec<EncryptionKey>::write(FieldWriter& out, const EncryptionKey& key) {
+  if (const auto& matrix = key.parts().matrix) write_seeded_matrix(out, *matrix);
+  write_public_rest(out, key);
+}
+
+EncryptionKey Codec<EncryptionKey>::read(FieldReader& in, std::string_view scheme) {
+  std::optional<PublicMatrix> matrix;
+  if (has_trapdoor(scheme)) matrix = read_seeded_matrix(in, scheme);
+  return read_public_rest(in, scheme, matrix);
+}
+
+void Codec<MasterKey>::write(FieldWriter& out, const MasterKey& key) {
+  write_seeded_trapdoor(out, key.trapdoor());
+  write_public_rest(out, key.encryption_key());
+  out.bytes("master_secret", key.secret().bytes);
+  out.bytes("secret_digest", sha256(key.secret().bytes));
+}
+
+// A changed secret would give a GPV identity a second key, so it is checked even in JSON.
+MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
+  if (!has_trapdoor(scheme)) throw_damaged(concat(scheme, " has no master key"));
+  const Trapdoor trapdoor = read_seeded_trapdoor(in, scheme);
+  const EncryptionKey key = read_public_rest(in, scheme, trapdoor.public_matrix());
+  SecretBytes<32> secret;
+  Digest digest;
+  in.bytes("master_secret", secret.bytes);
+  in.bytes("secret_digest", digest);
+  if (digest != sha256(secret.bytes)) throw_damaged("its secret does not match its digest");
+  return {key, trapdoor, secret};
+}
+
+void Codec<DecryptionKey>::write(FieldWriter& out, const DecryptionKey& key) {
+  const KeyMaterial& material = key.material();
+  Codec<EncryptionKey>::write(out, key.encryption_key());
+  write_texts(out, "label", material.label.parts());
+  out.begin_list("circuit", material.circuit.size());
+  for (const std::uint32_t gate : material.circuit) out.number({}, gate);
+  out.end();
+  out.number("rows", material.x.rows());
+  write_shorts(out, "x", material.x);
+  out.bytes("rejection_secret", key.rejection_secret().bytes);
+  out.number("delegates", material.trapdoor ? 1 : 0);
+  if (!material.trapdoor) return;
+  out.begin_group("delegation");
+  Codec<Trapdoor>::write(out, *material.trapdoor);
+  out.end();
+}
+
+DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view scheme) {
+  const EncryptionKey key = Codec<EncryptionKey>::read(in, scheme);
+  const EncryptionScheme kind = key.params().scheme();
+  Label label(scheme_of(kind).kinds().key, read_texts(in, "label"));
+  Circuit circuit(in.begin_list("circuit", kind == EncryptionScheme::kp_abe ? kMaxGates : 0));
+  for (std::uint32_t& gate : circuit)
+    gate = static_cast<std::uint32_t>(in.number_in({}, 0, UINT32_MAX));
+  in.end();
+  const Shape shape{in.number_in("rows", 1, UINT32_MAX), 1, key.params().ring().degree()};
+  KeyMaterial material{std::move(label), read_shorts(in, "x", shape), std::move(circuit)};
+  SecretBytes<32> secret;
+  in.bytes("rejection_secret", secret.bytes);
+  if (in.number_in("delegates", 0, kind == EncryptionScheme::hibe ? 1 : 0) == 1) {
+    in.begin_group("delegation");
+    material.trapdoor = Codec<Trapdoor>::read(in, scheme);
+    in.end();
+  }
+  // Implicit rejection would hide a wrong key behind every ciphertext that it fails to open.
+  if (!scheme_of(kind).fits(key.parts(), material))
+    throw_damaged("its secret does not belong to its public key and label");
+  return {key, std::move(material), secret};
+}
+
+void Codec<Ciphertext>::write(FieldWriter& out, const Ciphertext& ciphertext) {
+  Codec<EncryptionParams>::write(out, ciphertext.params());
+  out.bytes("fingerprint", ciphertext.key_fingerprint());
+  write_texts(out, "label", ciphertext.label().parts());
+  const Ring sent = message_ring(ciphertext.params().ring());
+  out.begin_list("parts", ciphertext.parts().size());
+  for (const auto& [row, carrier] : ciphertext.parts()) {
+    out.begin_group({});
+    write_residues(out, "row", row);
+    write_residues(out, "carrier", with_degree_of(sent, carrier));
+    out.end();
+  }
+  out.end();
+}
+
+Ciphertext Codec<Ciphertext>::read(FieldReader& in, std::string_view scheme) {
+  const EncryptionParams params = Codec<EncryptionParams>::read(in, scheme);
+  const CpaScheme& algorithms = scheme_of(params.scheme());
+  Fingerprint fingerprint;
+  in.bytes("fingerprint", fingerprint);
+  Label label(algorithms.kinds().ciphertext, read_texts(in, "label"));
+  const std::vector<std::size_t> columns = algorithms.columns(params.setting(), label);
+  if (in.begin_list("parts", columns.size()) != columns.size())
+    throw_damaged(concat("it does not have the ", columns.size(), " parts of its label"));
+
+  const Ring sent = message_ring(params.ring());
+  std::vector<CpaCiphertext> parts;
+  for (const std::size_t count : columns) {
+    in.begin_group({});
+    parts.push_back({read_residues(in, "row", params.ring(), 1, count),
+                     with_degree_of(params.ring(), read_residues(in, "carrier", sent, 1, 1))});
+    in.end();
+  }
+  in.end();
+  return {params, fingerprint, std::move(label), std::move(parts)};
+}
+
+}  // namespace postern::detail

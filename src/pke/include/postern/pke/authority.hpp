@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "postern/pke/keys.hpp"
+#include "postern/support/storage.hpp"
+
+namespace postern {
+
+struct AuthorityFiles {
+  std::filesystem::path master_key, public_key, store;
+};
+
+/// The authority of GPV's IBE. A few different keys for one identity would open everybody's mail,
+/// so it writes each key to a store before releasing it, and answers repeats from there. Back up
+/// and move the master key and the store together. A cheap handle; threads and processes may share
+/// a store.
+class IdentityAuthority {
+ public:
+  /// Makes a master key and its empty store, and writes all three files. Nothing else makes a
+  /// store.
+  static IdentityAuthority create(const EncryptionParams& params, const AuthorityFiles& files,
+                                  Rng& rng, SaveOptions options = {});
+  /// Throws SystemError if the store is missing, and FormatError if it is damaged or another key's.
+  IdentityAuthority(const MasterKey& master, const std::filesystem::path& store);
+  // Moving copies, so that no authority is ever empty.
+  IdentityAuthority(const IdentityAuthority&) = default;
+  IdentityAuthority& operator=(const IdentityAuthority&) = default;
+  ~IdentityAuthority() = default;
+
+  const EncryptionKey& encryption_key() const noexcept { return master_.encryption_key(); }
+
+  /// The one key of this identity.
+  DecryptionKey extract(std::string_view identity) const;
+
+ private:
+  struct Index;
+
+  MasterKey master_;
+  std::filesystem::path store_;
+  std::shared_ptr<Index> index_;
+};
+
+}  // namespace postern

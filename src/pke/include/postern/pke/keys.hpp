@@ -1,0 +1,163 @@
+// One KEM around every scheme: Fujisaki-Okamoto with implicit rejection. Keys are cheap handles,
+// safe to share between threads that each have their own Rng.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "postern/pke/label.hpp"
+#include "postern/pke/params.hpp"
+#include "postern/pke/regev.hpp"
+#include "postern/support/error.hpp"
+#include "postern/trapdoor/trapdoor.hpp"
+
+namespace postern {
+namespace detail {
+class PublicParts;
+struct KeyMaterial;
+}  // namespace detail
+
+/// A ciphertext that this key cannot open: it is for someone else, or was changed.
+class DecryptionError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A hash that names a public key.
+using Fingerprint = std::array<std::byte, 32>;
+
+class Ciphertext {
+ public:
+  /// Throws ParameterError unless the parts have the shapes that the label calls for.
+  Ciphertext(const EncryptionParams& params, const Fingerprint& key, Label label,
+             std::vector<CpaCiphertext> parts);
+
+  const EncryptionParams& params() const noexcept { return params_; }
+  const Fingerprint& key_fingerprint() const noexcept { return key_; }
+  const Label& label() const noexcept { return label_; }
+  /// One, or in CP-ABE one for each clause of the policy.
+  const std::vector<CpaCiphertext>& parts() const noexcept { return parts_; }
+
+ private:
+  EncryptionParams params_;
+  Fingerprint key_;
+  Label label_;
+  std::vector<CpaCiphertext> parts_;
+};
+
+struct Encapsulation {
+  ByteVector shared_key;  ///< 32 bytes.
+  Ciphertext ciphertext;
+};
+
+/// The public key of one receiver, or of an authority and all its users.
+class EncryptionKey {
+ public:
+  // Moving copies, so that no key is ever empty.
+  EncryptionKey(const EncryptionKey&) = default;
+  EncryptionKey& operator=(const EncryptionKey&) = default;
+  ~EncryptionKey() = default;
+
+  const EncryptionParams& params() const noexcept;
+  const Fingerprint& fingerprint() const noexcept;
+
+  /// A fresh key, and a ciphertext of it for an identity, a policy (CP-ABE) or attributes (KP-ABE).
+  Encapsulation encapsulate(const Label& label, Rng& rng) const;
+  Encapsulation encapsulate(Rng& rng) const { return encapsulate({}, rng); }
+
+  /// For research: the bare scheme, on 32 bytes of message and 32 of secret, uniform coins.
+  Ciphertext cpa_encrypt(const Label& label, Bytes message, Bytes coins) const;
+
+  friend bool operator==(const EncryptionKey& a, const EncryptionKey& b) {
+    return a.fingerprint() == b.fingerprint();
+  }
+
+  // Not public.
+  explicit EncryptionKey(std::shared_ptr<detail::PublicParts> parts);
+  const detail::PublicParts& parts() const noexcept { return *parts_; }
+
+ private:
+  std::shared_ptr<const detail::PublicParts> parts_;
+};
+
+struct ExtractOptions {
+  /// Whether a HIBE key above the last level can make, and so stand in for, the keys below it.
+  bool may_delegate = true;
+};
+
+class DecryptionKey {
+ public:
+  /// For LPR. In the other schemes an authority extracts the keys.
+  static DecryptionKey generate(const EncryptionParams& params, Rng& rng);
+  DecryptionKey(const DecryptionKey&) = default;
+  DecryptionKey& operator=(const DecryptionKey&) = default;
+  ~DecryptionKey() = default;
+
+  const EncryptionKey& encryption_key() const noexcept { return public_; }
+  const EncryptionParams& params() const noexcept { return public_.params(); }
+  const Label& label() const noexcept;
+
+  /// The shared key; or, for a ciphertext that was changed, one that nobody else knows. Throws
+  /// DecryptionError on public grounds alone: another public key, or a label that does not match.
+  ByteVector decapsulate(const Ciphertext& ciphertext) const;
+
+  bool can_delegate() const noexcept;
+  /// The HIBE key for a path that starts with this key's.
+  DecryptionKey delegate(const Label& path, Rng& rng, ExtractOptions options = {}) const;
+
+  /// For research: the bare scheme, which decode_message finishes. Whoever sees its results on
+  /// ciphertexts of their choice can find the key.
+  Poly<> cpa_phase(const Ciphertext& ciphertext) const;
+  /// The predicted width of the noise in that, for a ciphertext at this key's own level.
+  double noise_stddev() const;
+
+  // Not public.
+  DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
+                const detail::SecretBytes<32>& rejection_secret);
+  const detail::KeyMaterial& material() const noexcept { return *material_; }
+  const detail::SecretBytes<32>& rejection_secret() const noexcept { return rejection_secret_; }
+
+ private:
+  EncryptionKey public_;
+  std::shared_ptr<const detail::KeyMaterial> material_;
+  detail::SecretBytes<32> rejection_secret_;
+};
+
+/// An authority's secret. Its holder can read everything.
+class MasterKey {
+ public:
+  /// GPV's IBE is set up by IdentityAuthority::create, which also makes its store.
+  static MasterKey generate(const EncryptionParams& params, Rng& rng);
+
+  const EncryptionKey& encryption_key() const noexcept { return public_; }
+  const EncryptionParams& params() const noexcept { return public_.params(); }
+
+  /// A key for a path (HIBE), attributes (CP-ABE) or a policy (KP-ABE). It mixes a secret and the
+  /// label into `rng`, so a replayed generator does no harm. GPV keys come from IdentityAuthority.
+  DecryptionKey extract(const Label& label, Rng& rng, ExtractOptions options = {}) const;
+
+  // Not public.
+  MasterKey(const EncryptionKey& public_key, const Trapdoor& trapdoor,
+            const detail::SecretBytes<32>& secret)
+      : public_(public_key), trapdoor_(trapdoor), secret_(secret) {}
+  const Trapdoor& trapdoor() const noexcept { return trapdoor_; }
+  const detail::SecretBytes<32>& secret() const noexcept { return secret_; }
+
+ private:
+  EncryptionKey public_;
+  Trapdoor trapdoor_;
+  detail::SecretBytes<32> secret_;
+};
+
+namespace detail {
+// MasterKey::generate, for GPV's IBE too.
+MasterKey generate_master_key(const EncryptionParams& params, Rng& rng);
+// A GPV key, with no store to keep an upgraded sampler from issuing a second one.
+DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity);
+// The key with a preimage that was derived before.
+DecryptionKey restore_identity_key(const MasterKey& master, const Label& identity, ShortMatrix x);
+}  // namespace detail
+
+}  // namespace postern

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "postern/trapdoor/params.hpp"
+
+namespace postern {
+namespace detail {
+struct EncryptionSetting;
+}  // namespace detail
+
+inline constexpr std::size_t kMaxEncryptionDepth = 8;
+inline constexpr std::size_t kMaxCiphertextBytes = std::size_t{1} << 30;
+
+/// docs/encryption.md gives each one's security notion and caveats.
+enum class EncryptionScheme : std::uint8_t {
+  lpr,      ///< Public-key encryption from Ring-LWE.
+  gpv_ibe,  ///< Identity-based, with a random oracle.
+  hibe,     ///< Hierarchical identity-based, without one. At depth 1 it is the tag IBE.
+  cp_abe,   ///< Keys have attributes, and ciphertexts a policy.
+  kp_abe,   ///< Keys have a policy, and ciphertexts attributes.
+};
+
+/// A task, unchecked. Fill it in by field name.
+struct EncryptionSpec {
+  EncryptionScheme scheme = EncryptionScheme::lpr;
+  /// For the two kinds of ABE: all that keys and ciphertexts will ever name.
+  std::vector<std::string> attributes{};
+  /// The levels of a HIBE, by default 2; or of a full tree of gates in KP-ABE, by default 3.
+  std::optional<std::size_t> depth{};
+  /// The estimate must reach 1.04 times this. 0 gives the smallest ring that decrypts, for tests.
+  std::size_t security_bits = 128;
+  /// Your own ring and gadget, in place of a search. They must decrypt, but may be insecure.
+  std::optional<TrapdoorParams> trapdoor{};
+};
+
+/// Checked, constant parameters, which travel with every key and ciphertext. A cheap handle.
+class EncryptionParams {
+ public:
+  /// Takes the least degree that is secure and decrypts, and there the smallest ciphertext.
+  /// Throws ParameterError if there is none.
+  explicit EncryptionParams(const EncryptionSpec& spec);
+  /// "kem-128" or "ibe-128". Letter case does not matter, and _ may stand for -.
+  static EncryptionParams named(std::string_view name);
+  // Moving copies, so that no parameters are ever empty.
+  EncryptionParams(const EncryptionParams&) = default;
+  EncryptionParams& operator=(const EncryptionParams&) = default;
+  ~EncryptionParams() = default;
+
+  /// The named set that these equal, or "ibe", "tag-ibe", "hibe", "cp-abe" or "kp-abe".
+  std::string name() const;
+  EncryptionScheme scheme() const noexcept;
+  const Ring& ring() const noexcept;
+  const std::optional<TrapdoorParams>& trapdoor() const noexcept;  ///< LPR has none.
+  const std::vector<std::string>& attributes() const noexcept;
+  std::size_t depth() const noexcept;  ///< 0 where the scheme has none.
+
+  /// The width of the decryption noise, for a key of the full depth.
+  double noise_stddev() const;
+  /// log2 of a bound on the chance that such a key misreads a message. It stops at -1024.
+  double log2_failure() const;
+  /// The estimate for the Ring-LWE instance under both keys and ciphertexts.
+  double security_bits() const;
+  /// The residues in the largest ciphertext. In CP-ABE, each `or` adds up to as many again.
+  std::size_t ciphertext_bytes() const;
+
+  friend bool operator==(const EncryptionParams& a, const EncryptionParams& b);
+
+  // Not public.
+  explicit EncryptionParams(detail::EncryptionSetting setting);
+  const detail::EncryptionSetting& setting() const noexcept { return *setting_; }
+
+ private:
+  std::shared_ptr<const detail::EncryptionSetting> setting_;
+};
+
+}  // namespace postern

@@ -1,0 +1,269 @@
+#include "postern/pke/keys.hpp"
+
+#include <algorithm>
+
+#include "postern/lattice/blocks.hpp"
+#include "postern/pke/files.hpp"
+#include "scheme.hpp"
+
+namespace postern {
+namespace {
+
+using detail::concat;
+using detail::library_xof;
+using detail::SecretBytes;
+
+// Raise this whenever a seeded preimage changes, so that two releases never share a perturbation.
+// The test GpvIbe.KeysArePinned says when.
+constexpr std::uint64_t kSamplerVersion = 1;
+
+const detail::CpaScheme& scheme_of(const EncryptionParams& params) {
+  return detail::scheme_of(params.scheme());
+}
+
+Xof add_label(Xof xof, const Label& label) {
+  xof.add(label.parts().size());
+  for (const std::string& part : label.parts()) xof.add(part);
+  return xof;
+}
+
+std::string describe_label(const Label& label) {
+  return concat("the ", to_string(label.kind()), " ", detail::quoted(label.to_string()));
+}
+
+Label canonical_label(const EncryptionParams& params, const Label& label) {
+  detail::require_kind(params, label, scheme_of(params).kinds().ciphertext, "ciphertext");
+  return scheme_of(params).canonical(params.setting(), label);
+}
+
+struct Derived {
+  ByteVector shared_key;
+  std::vector<CpaCiphertext> parts;
+};
+
+// The shared key and the whole ciphertext follow from the message, so a receiver can check both.
+Derived derive(const EncryptionKey& key, const Label& label, Bytes message) {
+  ByteVector both = add_label(library_xof("kem", key.fingerprint()), label)
+                        .add(message.span())
+                        .bytes(2 * kMessageBytes);
+  auto parts =
+      scheme_of(key.params()).encrypt(key.parts(), label, message, std::span(both).last(32));
+  return {ByteVector(both.begin(), both.begin() + kMessageBytes), std::move(parts)};
+}
+
+// All ones if they agree, and else zero. The compiler must not see that there are only two values,
+// or it may branch.
+std::byte agreement_mask(const std::vector<CpaCiphertext>& a, const std::vector<CpaCiphertext>& b) {
+  unsigned agree = 1;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    agree &= static_cast<unsigned>(a[i].row == b[i].row);
+    agree &= static_cast<unsigned>(a[i].carrier == b[i].carrier);
+    asm volatile("" : "+r"(agree));
+  }
+  return static_cast<std::byte>(0 - agree);
+}
+
+Rng rng_from(const Xof& xof) {
+  SecretBytes<32> seed;
+  xof.fill(seed.bytes);
+  return Rng::from_seed(seed.bytes);
+}
+
+DecryptionKey issue(const EncryptionKey& key, const detail::Issuer& issuer,
+                    const SecretBytes<32>& secret, const Label& label, Rng& rng) {
+  const detail::CpaScheme& scheme = scheme_of(key.params());
+  detail::require_kind(key.params(), label, scheme.kinds().key, "key");
+  SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  const std::uint64_t delegates = issuer.options.may_delegate ? 1 : 0;
+  Rng mixed = rng_from(add_label(
+      library_xof("issue", secret.bytes, kSamplerVersion, fresh.bytes, delegates), label));
+  mixed.fill(fresh.bytes);
+  return {key, scheme.extract(key.parts(), issuer, label, mixed), fresh};
+}
+
+}  // namespace
+
+namespace detail {
+
+void require_kind(const EncryptionParams& params, const Label& label, Label::Kind kind,
+                  std::string_view object) {
+  if (label.kind() == kind) return;
+  const auto phrase = [](Label::Kind of) {
+    constexpr std::array kPhrases = {"no label", "an identity", "attributes", "a policy"};
+    return kPhrases.at(static_cast<std::size_t>(of));
+  };
+  throw ParameterError(concat("a ", object, " of ", params.name(), " cannot be made with ",
+                              phrase(label.kind()), "; give it ", phrase(kind)));
+}
+
+void require_levels(const Label& path, std::size_t most) {
+  if (path.parts().size() > most)
+    throw ParameterError(concat(describe_label(path), " has ", path.parts().size(),
+                                " levels; give at most ", most, ", or set up a deeper hibe"));
+}
+
+void refuse_ciphertext(const Label& key, const Label& ciphertext) {
+  throw DecryptionError(concat("the ciphertext has ", describe_label(ciphertext),
+                               ", which a key for ", describe_label(key),
+                               " does not open; use a key that matches it"));
+}
+
+PublicParts::PublicParts(const EncryptionParams& params_in, const Seed& seed_in,
+                         std::optional<PublicMatrix> matrix_in, std::optional<Poly<>> y_in)
+    : params(params_in),
+      seed(seed_in),
+      matrix(std::move(matrix_in)),
+      y(std::move(y_in)),
+      blocks_(scheme_of(params.scheme()).blocks(setting())),
+      blocks_ntt_(blocks_.size()) {}
+
+const Matrix<Form::ntt>& PublicParts::head() const {
+  return head_.get([&] {
+    return to_ntt(matrix ? matrix->matrix() : beside(lpr_uniform(ring(), seed), y.value()));
+  });
+}
+
+const Poly<>& PublicParts::target() const {
+  return target_.get([&] { return hash_to_ring(ring(), library_xof("target", seed)); });
+}
+
+const Matrix<>& PublicParts::block(std::size_t index) const {
+  return blocks_.at(index).get([&] {
+    return hash_to_ring(ring(), 1, setting().gadget().digits(), library_xof("block", seed, index));
+  });
+}
+
+const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
+  return blocks_ntt_.at(index).get([&] { return to_ntt(block(index)); });
+}
+
+MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
+  if (!params.trapdoor())
+    throw ParameterError(concat(params.name(), " has no authority; call DecryptionKey::generate"));
+  const auto [matrix, trapdoor] = generate_trapdoor(*params.trapdoor(), rng);
+  Seed seed;
+  SecretBytes<32> secret;
+  rng.fill(seed);
+  rng.fill(secret.bytes);
+  return {EncryptionKey(std::make_shared<PublicParts>(params, seed, matrix, std::nullopt)),
+          trapdoor, secret};
+}
+
+DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity) {
+  Rng rng = rng_from(
+      library_xof("extract", master.secret().bytes, kSamplerVersion, identity.parts().at(0)));
+  const PublicParts& key = master.encryption_key().parts();
+  return restore_identity_key(master, identity,
+                              gpv_ibe_scheme().extract(key, {master.trapdoor()}, identity, rng).x);
+}
+
+DecryptionKey restore_identity_key(const MasterKey& master, const Label& identity, ShortMatrix x) {
+  SecretBytes<32> secret;
+  library_xof("rejection secret", master.secret().bytes, identity.parts().at(0)).fill(secret.bytes);
+  return {master.encryption_key(), {identity, std::move(x)}, secret};
+}
+
+}  // namespace detail
+
+Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, Label label,
+                       std::vector<CpaCiphertext> parts)
+    : params_(params), key_(key), label_(std::move(label)), parts_(std::move(parts)) {
+  if (const Label canonical = canonical_label(params, label_); canonical != label_)
+    throw ParameterError(concat("a ciphertext cannot have ", describe_label(label_), "; spell it ",
+                                detail::quoted(canonical.to_string())));
+  const auto has_shape = [&](const CpaCiphertext& part, std::size_t columns) {
+    return part.row.rows() == 1 && part.row.cols() == columns && part.row.ring() == params.ring() &&
+           part.carrier.ring() == params.ring();
+  };
+  if (!std::ranges::equal(parts_, scheme_of(params).columns(params.setting(), label_), has_shape))
+    throw ParameterError(concat("these parts do not make a ciphertext of ", params.name(),
+                                "; give them the shapes that cpa_encrypt does"));
+}
+
+EncryptionKey::EncryptionKey(std::shared_ptr<detail::PublicParts> parts) : parts_(parts) {
+  library_xof("public key", to_bytes(*this)).fill(parts->fingerprint);
+}
+
+const EncryptionParams& EncryptionKey::params() const noexcept { return parts_->params; }
+const Fingerprint& EncryptionKey::fingerprint() const noexcept { return parts_->fingerprint; }
+
+Encapsulation EncryptionKey::encapsulate(const Label& label, Rng& rng) const {
+  Label canonical = canonical_label(params(), label);
+  SecretBytes<kMessageBytes> message;
+  rng.fill(message.bytes);
+  auto [shared_key, parts] = derive(*this, canonical, message.bytes);
+  return {std::move(shared_key), {params(), fingerprint(), std::move(canonical), std::move(parts)}};
+}
+
+Ciphertext EncryptionKey::cpa_encrypt(const Label& label, Bytes message, Bytes coins) const {
+  if (coins.span().size() != kMessageBytes)
+    throw ParameterError(
+        concat(coins.span().size(), " bytes cannot be the coins; give ", kMessageBytes));
+  const Label canonical = canonical_label(params(), label);
+  return {params(), fingerprint(), canonical,
+          scheme_of(params()).encrypt(*parts_, canonical, message, coins)};
+}
+
+DecryptionKey::DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
+                             const SecretBytes<32>& rejection_secret)
+    : public_(public_key),
+      material_(std::make_shared<const detail::KeyMaterial>(std::move(material))),
+      rejection_secret_(rejection_secret) {}
+
+DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) {
+  if (params.trapdoor())
+    throw ParameterError(
+        concat("keys of ", params.name(), " come from an authority; extract one from it"));
+  return detail::generate_lpr_key(params, rng);
+}
+
+const Label& DecryptionKey::label() const noexcept { return material_->label; }
+bool DecryptionKey::can_delegate() const noexcept { return material_->trapdoor.has_value(); }
+
+double DecryptionKey::noise_stddev() const {
+  return scheme_of(params()).noise(params().setting(), material_.get());
+}
+
+Poly<> DecryptionKey::cpa_phase(const Ciphertext& ciphertext) const {
+  if (ciphertext.key_fingerprint() != public_.fingerprint() || ciphertext.params() != params())
+    throw DecryptionError(
+        "the ciphertext was made with another public key; use a secret key that belongs to it");
+  return scheme_of(params()).phase(public_.parts(), *material_, ciphertext);
+}
+
+// From the phase on, nothing may branch: a difference in time would be a decryption oracle.
+ByteVector DecryptionKey::decapsulate(const Ciphertext& ciphertext) const {
+  const ByteVector message = decode_message(cpa_phase(ciphertext));
+  auto [shared_key, expected] = derive(public_, ciphertext.label(), message);
+  // The stored form holds the fingerprint and the label too.
+  const ByteVector rejection =
+      library_xof("reject", rejection_secret_.bytes, to_bytes(ciphertext)).bytes(kMessageBytes);
+  const std::byte accept = agreement_mask(ciphertext.parts(), expected);
+  for (std::size_t i = 0; i < kMessageBytes; ++i)
+    shared_key[i] = (shared_key[i] & accept) | (rejection[i] & ~accept);
+  return std::move(shared_key);
+}
+
+DecryptionKey DecryptionKey::delegate(const Label& path, Rng& rng, ExtractOptions options) const {
+  if (!can_delegate())
+    throw ParameterError(concat("this key of ", params().name(), " cannot make others; use the ",
+                                "master key, or a hibe key that may delegate"));
+  return issue(public_, {*material_->trapdoor, label(), options}, rejection_secret_, path, rng);
+}
+
+MasterKey MasterKey::generate(const EncryptionParams& params, Rng& rng) {
+  if (params.scheme() == EncryptionScheme::gpv_ibe)
+    throw ParameterError(concat("a master key of ", params.name(),
+                                " needs a store of issued keys; call IdentityAuthority::create"));
+  return detail::generate_master_key(params, rng);
+}
+
+DecryptionKey MasterKey::extract(const Label& label, Rng& rng, ExtractOptions options) const {
+  if (params().scheme() == EncryptionScheme::gpv_ibe)
+    throw ParameterError(concat(params().name(), " must never issue two keys for one identity; ",
+                                "extract through an IdentityAuthority"));
+  return issue(public_, {trapdoor_, {}, options}, secret_, label, rng);
+}
+
+}  // namespace postern

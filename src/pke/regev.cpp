@@ -1,0 +1,84 @@
+#include "postern/pke/regev.hpp"
+
+#include "postern/lattice/hashing.hpp"
+#include "postern/support/error.hpp"
+#include "postern/support/parallel.hpp"
+
+namespace postern {
+namespace {
+
+constexpr std::size_t kMessageBits = 8 * kMessageBytes;
+
+void require_room(const Ring& ring) {
+  if (ring.degree() < kMessageBits)
+    throw ParameterError(detail::concat("a ring of degree ", ring.degree(), " cannot carry ",
+                                        kMessageBits, " bits; choose n >= ", kMessageBits));
+}
+
+// -1 where value + offset is negative, and 0 elsewhere.
+detail::Buffer<std::int64_t> signs_after_adding(detail::ConstLimbSpan values,
+                                                const Integer& offset) {
+  detail::LimbBuffer sums(values.size, values.limbs);
+  detail::assign(sums.span(), values);
+  detail::add_constant(sums.span(), detail::to_limbs(offset, values.limbs));
+  detail::Buffer<std::int64_t> signs(values.size);
+  for (std::size_t i = 0; i < values.size; ++i)
+    signs[i] = sums.span().limb(values.limbs - 1)[i] >> 63;
+  return signs;
+}
+
+}  // namespace
+
+Poly<> add_message(const Poly<>& mask, Bytes message) {
+  const Ring& ring = mask.ring();
+  require_room(ring);
+  if (message.span().size() != kMessageBytes)
+    throw ParameterError(detail::concat("a message of ", message.span().size(),
+                                        " bytes does not fit; give ", kMessageBytes));
+  auto bits = detail::Grid::zeroed({1, 1, ring.degree()}, 1);
+  for (std::size_t i = 0; i < kMessageBits; ++i)
+    bits.all().data[i] = std::to_integer<int>(message.span()[i / 8] >> i % 8) & 1;
+  const Matrix<> lifted(ring, ShortMatrix(std::move(bits), 1));  // The bound is not measured.
+  detail::Grid sum = (mask.matrix() + ring.modulus() / 2 * lifted).grid();
+  detail::set_zero(sum.all().subspan(kMessageBits, ring.degree() - kMessageBits));
+  return Poly<>(Matrix<>(ring, std::move(sum)));
+}
+
+ByteVector decode_message(const Poly<>& noisy) {
+  require_room(noisy.ring());
+  const ShortMatrix centred = noisy.centred();
+  const auto values = centred.grid().all().subspan(0, kMessageBits);
+  const Integer quarter = noisy.ring().modulus() / 4;
+  const auto far_below = signs_after_adding(values, quarter);
+  const auto not_far_above = signs_after_adding(values, -quarter - 1);
+  ByteVector message(kMessageBytes);
+  for (std::size_t i = 0; i < kMessageBits; ++i)
+    message[i / 8] |= static_cast<std::byte>((far_below[i] | ~not_far_above[i]) & 1) << i % 8;
+  return message;
+}
+
+CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head,
+                                 const std::vector<Matrix<Form::ntt>>& blocks,
+                                 SeededNoise block_noise, const Poly<Form::ntt>& target,
+                                 Bytes message, Bytes coins) {
+  const Ring& ring = head.ring();
+  const auto w = to_ntt(hash_to_ring(ring, detail::library_xof("secret", coins.span())));
+  const auto noisy_product = [&](const Matrix<Form::ntt>& part, SeededNoise noise,
+                                 std::size_t first) {
+    return to_coeff(w.matrix() * part) +
+           Matrix<>(ring, noise.sample(ring, coins, first, part.cols()));
+  };
+
+  std::vector<std::size_t> starts{head.cols()};
+  for (const auto& block : blocks) starts.push_back(starts.back() + block.cols());
+  Matrix<> row(ring, 1, starts.back());
+  row.set_block(0, 0, noisy_product(head, SeededNoise::narrow(), 0));
+  const detail::Work work{15.0 * static_cast<double>(row.cols() * ring.degree())};
+  detail::parallel_for(blocks.size(), work, [&](std::size_t i) {
+    row.set_block(0, starts[i], noisy_product(blocks[i], block_noise, starts[i]));
+  });
+  const Poly<> mask(noisy_product(target, SeededNoise::narrow(), starts.back()));
+  return {std::move(row), add_message(mask, message)};
+}
+
+}  // namespace postern

@@ -1,0 +1,163 @@
+// Zhang and Zhang's ciphertext-policy ABE. Attribute i has two blocks, B[i, 0] for those who lack
+// it and B[i, 1] for those who hold it. A key uses one of each pair, and a ciphertext has those
+// that its clause allows. An `or` is one ciphertext for each clause.
+#include <algorithm>
+
+#include "policy.hpp"
+#include "postern/trapdoor/extension.hpp"
+#include "scheme.hpp"
+
+namespace postern::detail {
+namespace {
+
+using Kind = Formula::Kind;
+using Clause = std::vector<bool>;  // Whether it allows each block.
+
+std::size_t block_index(std::size_t attribute, bool held) { return 2 * attribute + (held ? 1 : 0); }
+
+void add_conditions(const Formula& formula, Clause& clause) {
+  const bool negated = formula.kind == Kind::negation;
+  const Formula& inner = negated ? formula.operands.front() : formula;
+  if (inner.kind == Kind::attribute) {
+    clause[block_index(inner.attribute, negated)] = false;
+    if (!clause[block_index(inner.attribute, !negated)])
+      throw ParameterError(concat("no key can satisfy ", detail::quoted(formula.text),
+                                  " beside its opposite; drop one of them"));
+  } else if (formula.kind == Kind::conjunction) {
+    for (const Formula& operand : formula.operands) add_conditions(operand, clause);
+  } else {
+    throw ParameterError(
+        concat("cp-abe cannot express the part ", detail::quoted(formula.text),
+               "; write the policy as an 'or' of 'and's, with 'not' only before names, or use "
+               "kp-abe"));
+  }
+}
+
+void add_clauses(const Formula& formula, std::size_t attributes, std::vector<Clause>& clauses) {
+  if (formula.kind == Kind::disjunction) {
+    for (const Formula& operand : formula.operands) add_clauses(operand, attributes, clauses);
+    return;
+  }
+  Clause clause(2 * attributes, true);
+  add_conditions(formula, clause);
+  if (std::ranges::find(clauses, clause) == clauses.end()) clauses.push_back(std::move(clause));
+  if (clauses.size() > kMaxPolicyClauses)
+    throw ParameterError(concat("the clause ", detail::quoted(formula.text),
+                                " passes the limit of ", kMaxPolicyClauses,
+                                " in a cp-abe policy; use fewer, or kp-abe"));
+}
+
+std::vector<Clause> clauses_of(const EncryptionSetting& setting, const Label& policy) {
+  std::vector<Clause> clauses;
+  add_clauses(parse_policy(policy.parts().front(), setting.attributes), setting.attributes.size(),
+              clauses);
+  return clauses;
+}
+
+// The columns of a ciphertext that come before this block.
+std::size_t columns_before(const EncryptionSetting& setting, const Clause& clause,
+                           std::size_t block) {
+  const auto end = clause.begin() + static_cast<std::ptrdiff_t>(block);
+  return setting.columns(static_cast<std::size_t>(std::count(clause.begin(), end, true)));
+}
+
+std::vector<std::size_t> blocks_of_key(const EncryptionSetting& setting, const Label& attributes) {
+  std::vector<std::size_t> blocks;
+  for (const bool held : held_attributes(attributes, setting.attributes))
+    blocks.push_back(block_index(blocks.size(), held));
+  return blocks;
+}
+
+Matrix<> extension(const PublicParts& key, const Label& attributes) {
+  const std::size_t k = key.setting().gadget().digits();
+  const std::vector<std::size_t> blocks = blocks_of_key(key.setting(), attributes);
+  Matrix<> row(key.ring(), 1, k * blocks.size());
+  for (std::size_t i = 0; i < blocks.size(); ++i) row.set_block(0, k * i, key.block(blocks[i]));
+  return row;
+}
+
+class CpAbe final : public CpaScheme {
+  Kinds kinds() const override { return {Label::Kind::attributes, Label::Kind::policy}; }
+  std::size_t blocks(const Setting& setting) const override {
+    return 2 * setting.attributes.size();
+  }
+
+  double noise(const Setting& setting, const KeyMaterial* /*key*/) const override {
+    return setting.dual_noise(setting.master().stddev(), setting.attributes.size(),
+                              setting.block_noise.stddev().value());
+  }
+
+  Label canonical(const Setting& setting, const Label& policy) const override {
+    std::string text;
+    for (const Clause& clause : clauses_of(setting, policy)) {
+      std::string_view joint = text.empty() ? "" : " or ";
+      for (std::size_t i = 0; i < setting.attributes.size(); ++i) {
+        const bool may_hold = clause[block_index(i, true)];
+        if (may_hold && clause[block_index(i, false)]) continue;
+        text +=
+            concat(std::exchange(joint, " and "), may_hold ? "" : "not ", setting.attributes[i]);
+      }
+    }
+    return Label::policy(text);
+  }
+  std::vector<std::size_t> columns(const Setting& setting, const Label& policy) const override {
+    std::vector<std::size_t> counts;
+    for (const Clause& clause : clauses_of(setting, policy))
+      counts.push_back(columns_before(setting, clause, clause.size()));
+    return counts;
+  }
+
+  // Each clause has its own coins: under one w, two clauses would admit keys that satisfy neither.
+  Parts encrypt(const PublicParts& key, const Label& policy, Bytes message,
+                Bytes coins) const override {
+    const auto u = to_ntt(key.target());
+    Parts parts;
+    for (const Clause& clause : clauses_of(key.setting(), policy)) {
+      std::vector<Matrix<Form::ntt>> allowed;
+      for (std::size_t block = 0; block < clause.size(); ++block)
+        if (clause[block]) allowed.push_back(key.block_ntt(block));
+      const ByteVector own_coins = library_xof("clause", coins.span(), parts.size()).bytes(32);
+      parts.push_back(dual_regev_encrypt(key.head(), allowed, key.setting().block_noise, u, message,
+                                         own_coins));
+    }
+    return parts;
+  }
+
+  KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& attributes,
+                      Rng& rng) const override {
+    return {sorted_attributes(attributes, key.setting().attributes),
+            sample_left(issuer.trapdoor, extension(key, attributes), key.target(), rng)};
+  }
+
+  bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
+    return beside(key.matrix.value().matrix(), extension(key, secret.label)) * secret.x ==
+           key.target().matrix();
+  }
+
+  Poly<> phase(const PublicParts& key, const KeyMaterial& secret,
+               const Ciphertext& ciphertext) const override {
+    const Setting& setting = key.setting();
+    const std::vector<std::size_t> needed = blocks_of_key(setting, secret.label);
+    const std::vector<Clause> clauses = clauses_of(setting, ciphertext.label());
+    for (std::size_t i = 0; i < clauses.size(); ++i) {
+      if (!std::ranges::all_of(needed, [&](std::size_t block) { return clauses[i][block]; }))
+        continue;
+      const auto& [row, carrier] = ciphertext.parts()[i];
+      std::vector kept{row.block(0, 0, 1, setting.columns(0))};
+      for (const std::size_t block : needed)
+        kept.push_back(
+            row.block(0, columns_before(setting, clauses[i], block), 1, setting.gadget().digits()));
+      return CpaCiphertext{beside(kept), carrier}.phase(secret.x);
+    }
+    refuse_ciphertext(secret.label, ciphertext.label());
+  }
+};
+
+}  // namespace
+
+const CpaScheme& cp_abe_scheme() {
+  static const CpAbe scheme;
+  return scheme;
+}
+
+}  // namespace postern::detail

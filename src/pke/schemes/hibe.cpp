@@ -1,0 +1,118 @@
+// Agrawal, Boneh and Boyen's hierarchical IBE, with gadget trapdoors. A path has the row
+// F = [A | B_1 + Tag(1, id_1) g | ... | B_j + Tag(j, id_j) g]. At depth 1 it is the tag IBE.
+#include <algorithm>
+
+#include "postern/trapdoor/extension.hpp"
+#include "postern/trapdoor/widths.hpp"
+#include "scheme.hpp"
+
+namespace postern::detail {
+namespace {
+
+std::size_t blocks_of(const EncryptionSetting& setting, std::size_t levels) {
+  return levels * setting.tags.value().blocks();
+}
+
+// The columns that one level adds to F. Levels count from 0.
+Matrix<> extension(const PublicParts& key, const Label& path, std::size_t level) {
+  const EncryptionSetting& setting = key.setting();
+  std::vector<Matrix<>> uniform;
+  for (std::size_t i = blocks_of(setting, level); i < blocks_of(setting, level + 1); ++i)
+    uniform.push_back(key.block(i));
+  return beside(uniform) +
+         setting.tags.value().tag(level + 1, path.parts()[level]) * setting.gadget();
+}
+
+bool is_ancestor(const Label& upper, const Label& lower) {
+  return upper.parts().size() < lower.parts().size() &&
+         std::equal(upper.parts().begin(), upper.parts().end(), lower.parts().begin());
+}
+
+class Hibe final : public CpaScheme {
+  Kinds kinds() const override { return {Label::Kind::identity, Label::Kind::identity}; }
+  std::size_t blocks(const Setting& setting) const override {
+    return blocks_of(setting, setting.depth);
+  }
+  SeededNoise block_noise(const Setting& setting) const override {
+    return setting.hiding_noise(blocks(setting));
+  }
+
+  // A key has the width of its parent's trapdoor, which each delegation widens.
+  double noise(const Setting& setting, const KeyMaterial* key) const override {
+    const std::size_t levels = key != nullptr ? key->label.parts().size() : setting.depth;
+    const Gadget& gadget = setting.gadget();
+    Stddev width = setting.master().stddev();
+    for (std::size_t level = 1; level < levels; ++level) {
+      const std::size_t rows = setting.columns(blocks_of(setting, level));
+      width = preimage_stddev(
+          gadget, singular_value_cap(setting.ring.degree(), rows, gadget.digits(), width));
+    }
+    return setting.dual_noise(width, blocks_of(setting, levels),
+                              setting.block_noise.stddev().value());
+  }
+
+  Label canonical(const Setting& setting, const Label& path) const override {
+    require_levels(path, setting.depth);
+    return path;
+  }
+  std::vector<std::size_t> columns(const Setting& setting, const Label& path) const override {
+    return {setting.columns(blocks_of(setting, path.parts().size()))};
+  }
+
+  Parts encrypt(const PublicParts& key, const Label& path, Bytes message,
+                Bytes coins) const override {
+    std::vector<Matrix<Form::ntt>> levels;
+    for (std::size_t level = 0; level < path.parts().size(); ++level)
+      levels.push_back(to_ntt(extension(key, path, level)));
+    return {dual_regev_encrypt(key.head(), levels, key.setting().block_noise, to_ntt(key.target()),
+                               message, coins)};
+  }
+
+  KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& path,
+                      Rng& rng) const override {
+    require_levels(path, key.setting().depth);
+    if (!is_ancestor(issuer.label, path))
+      throw ParameterError(concat(detail::quoted(path.to_string()), " does not lie below ",
+                                  detail::quoted(issuer.label.to_string()),
+                                  "; give a whole path that starts with it"));
+    const std::size_t last = path.parts().size() - 1;
+    Trapdoor parent = issuer.trapdoor;
+    for (std::size_t level = issuer.label.parts().size(); level < last; ++level)
+      parent = delegate(parent, extension(key, path, level), rng);
+
+    const Matrix<> own = extension(key, path, last);
+    KeyMaterial secret{path, sample_left(parent, own, key.target(), rng)};
+    if (issuer.options.may_delegate && last + 1 < key.setting().depth)
+      secret.trapdoor = delegate(parent, own, rng);
+    return secret;
+  }
+
+  bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
+    require_levels(secret.label, key.setting().depth);
+    Matrix<> row = key.matrix.value().matrix();
+    for (std::size_t level = 0; level < secret.label.parts().size(); ++level)
+      row = beside(row, extension(key, secret.label, level));
+    return row * secret.x == key.target().matrix() &&
+           (!secret.trapdoor || secret.trapdoor->public_matrix().matrix() == row);
+  }
+
+  Poly<> phase(const PublicParts& key, const KeyMaterial& secret,
+               const Ciphertext& ciphertext) const override {
+    const Label& path = ciphertext.label();
+    const CpaCiphertext& part = ciphertext.parts().front();
+    if (secret.label == path) return part.phase(secret.x);
+    if (!secret.trapdoor || !is_ancestor(secret.label, path)) refuse_ciphertext(secret.label, path);
+    Rng rng = Rng::from_os();
+    return part.phase(
+        extract(key, {*secret.trapdoor, secret.label, {.may_delegate = false}}, path, rng).x);
+  }
+};
+
+}  // namespace
+
+const CpaScheme& hibe_scheme() {
+  static const Hibe scheme;
+  return scheme;
+}
+
+}  // namespace postern::detail

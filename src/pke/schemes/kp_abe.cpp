@@ -1,0 +1,244 @@
+// The key-policy ABE of Boneh, Gentry, Gorbunov, Halevi, Nikolaenko, Segev, Vaikuntanathan and
+// Vinayagamurthy, over a ring. A wire with the bit x has a row B, and in a ciphertext the block
+// c = w (B + x g) + noise. Gates act on both, and a key for f is a preimage under [A | B_f + g].
+#include <algorithm>
+
+#include "policy.hpp"
+#include "postern/trapdoor/extension.hpp"
+#include "postern/trapdoor/widths.hpp"
+#include "scheme.hpp"
+
+namespace postern::detail {
+namespace {
+
+constexpr std::uint32_t kNot = 0;
+constexpr std::uint32_t kNand = 1;
+constexpr std::uint32_t kFirstInput = 2;
+
+// Runs a circuit on any kind of wire. `gates` has input(index), negate(wire) and nand(left, right).
+template <class Gates>
+auto evaluate(const Circuit& circuit, std::size_t inputs, const Gates& gates) {
+  std::vector<decltype(gates.input(0))> stack;
+  for (const std::uint32_t gate : circuit) {
+    if (gate >= kFirstInput && gate - kFirstInput < inputs) {
+      stack.push_back(gates.input(gate - kFirstInput));
+    } else if (gate == kNot && !stack.empty()) {
+      stack.back() = gates.negate(stack.back());
+    } else if (gate == kNand && stack.size() >= 2) {
+      stack.end()[-2] = gates.nand(stack.end()[-2], stack.back());
+      stack.pop_back();
+    } else {
+      throw ParameterError(concat("gate ", gate, " of the circuit has no input; extract anew"));
+    }
+  }
+  if (stack.size() != 1)
+    throw ParameterError(concat("the circuit has ", stack.size(), " outputs; extract anew"));
+  return std::move(stack.front());
+}
+
+struct BitGates {
+  std::vector<bool> held;
+
+  int input(std::size_t index) const { return held[index] ? 1 : 0; }
+  static int negate(int bit) { return 1 - bit; }
+  static int nand(int left, int right) { return 1 - left * right; }
+};
+
+// Only the right operand is multiplied, by the digits of the left one's row.
+class WidthGates {
+ public:
+  struct Wire {
+    double noise;      // The width of c's.
+    double proof_cap;  // On the short R with B = [1, a] R - x g, which the key must hide.
+  };
+
+  explicit WidthGates(const EncryptionSetting& setting)
+      : setting_(setting),
+        fresh_{setting.block_noise.stddev().value(), setting.proof_cap(setting.attributes.size())} {
+    const Gadget& gadget = setting.gadget();
+    const std::size_t degree = setting.ring.degree();
+    const Stddev digit(std::sqrt((gadget.base() * gadget.base() + 2).to_double() / 12));
+    growth_ = {std::sqrt(static_cast<double>(degree) * gadget.digit_variance()),
+               singular_value_cap(degree, gadget.digits(), gadget.digits(), digit)};
+  }
+
+  Wire input(std::size_t /*index*/) const { return fresh_; }
+  static Wire negate(Wire wire) { return wire; }
+  Wire nand(Wire left, Wire right) const {
+    return {left.noise + growth_.noise * right.noise,
+            left.proof_cap + growth_.proof_cap * right.proof_cap};
+  }
+
+  Wire of(const Circuit& circuit) const {
+    return evaluate(circuit, setting_.attributes.size(), *this);
+  }
+  Stddev key_width(Wire output) const {
+    return std::max(preimage_stddev(setting_.gadget(), output.proof_cap),
+                    setting_.master().stddev());
+  }
+  double decryption_noise(Wire output) const {
+    return setting_.dual_noise(key_width(output), 1, output.noise);
+  }
+
+ private:
+  const EncryptionSetting& setting_;
+  Wire fresh_, growth_{};
+};
+
+// A wire is B, or [B; c] beside a ciphertext, so that both share the transforms of the digits.
+class RowGates {
+ public:
+  struct Wire {
+    Matrix<> rows;
+    bool bit;
+  };
+
+  explicit RowGates(const PublicParts& key, const Ciphertext* ciphertext = nullptr)
+      : key_(key),
+        gadget_(key.setting().gadget()),
+        ciphertext_(ciphertext),
+        minus_g_(key.ring(), ciphertext != nullptr ? 2 : 1, gadget_.digits()) {
+    minus_g_.set_block(0, 0, -gadget_.matrix());
+    if (ciphertext != nullptr)
+      held_ = held_attributes(ciphertext->label(), key.params.attributes());
+  }
+
+  Wire input(std::size_t index) const {
+    if (ciphertext_ == nullptr) return {key_.block(index), false};
+    const Matrix<>& row = ciphertext_->parts().front().row;
+    return {
+        above(key_.block(index), row.block(0, key_.setting().columns(index), 1, gadget_.digits())),
+        held_[index]};
+  }
+  Wire negate(const Wire& wire) const { return {minus_g_ - wire.rows, !wire.bit}; }
+  // With D = G^-1(-B_1):  B = -g - B_2 D,  and  c = -c_2 D - x_2 c_1.
+  Wire nand(const Wire& left, const Wire& right) const {
+    Matrix<> rows = minus_g_ - right.rows * gadget_.decompose(-row_of(left.rows, 0));
+    if (ciphertext_ != nullptr && right.bit)
+      rows.set_block(1, 0, row_of(rows, 1) - row_of(left.rows, 1));
+    return {std::move(rows), !(left.bit && right.bit)};
+  }
+
+  // B_f + g, or beside a ciphertext c_f.
+  Matrix<> output(const Circuit& circuit) const {
+    const Matrix<> rows = evaluate(circuit, key_.params.attributes().size(), *this).rows;
+    return ciphertext_ != nullptr ? row_of(rows, 1) : rows - minus_g_;
+  }
+
+ private:
+  static Matrix<> row_of(const Matrix<>& rows, std::size_t index) {
+    return rows.block(index, 0, 1, rows.cols());
+  }
+
+  const PublicParts& key_;
+  const Gadget& gadget_;
+  const Ciphertext* ciphertext_;
+  Matrix<> minus_g_;
+  std::vector<bool> held_;
+};
+
+Circuit negated(Circuit circuit) {
+  circuit.back() == kNot ? circuit.pop_back() : circuit.push_back(kNot);
+  return circuit;
+}
+
+// An `and` or `or` is a chain that starts with its noisiest operand, which is never multiplied.
+Circuit compile(const EncryptionSetting& setting, const WidthGates& widths,
+                const Formula& formula) {
+  using Kind = Formula::Kind;
+  if (formula.kind == Kind::attribute)
+    return {kFirstInput + static_cast<std::uint32_t>(formula.attribute)};
+  std::vector<Circuit> operands;
+  for (const Formula& operand : formula.operands) {
+    Circuit circuit = compile(setting, widths, operand);
+    operands.push_back(formula.kind == Kind::conjunction ? circuit : negated(circuit));
+  }
+  const auto noise_of = [&](const Circuit& circuit) { return widths.of(circuit).noise; };
+  std::iter_swap(operands.begin(), std::ranges::max_element(operands, {}, noise_of));
+
+  Circuit all = operands.front();
+  for (std::size_t i = 1; i < operands.size(); ++i) {
+    all.insert(all.end(), operands[i].begin(), operands[i].end());
+    all.insert(all.end(), {kNand, kNot});
+  }
+  if (!setting.tolerates(widths.decryption_noise(widths.of(all))))
+    throw ParameterError(concat("the part ", detail::quoted(formula.text),
+                                " is too large for a kp-abe authority of depth ", setting.depth,
+                                "; simplify it, or set up one of greater depth"));
+  return formula.kind == Kind::disjunction ? negated(all) : all;
+}
+
+class KpAbe final : public CpaScheme {
+  Kinds kinds() const override { return {Label::Kind::policy, Label::Kind::attributes}; }
+  std::size_t blocks(const Setting& setting) const override { return setting.attributes.size(); }
+  SeededNoise block_noise(const Setting& setting) const override {
+    return setting.hiding_noise(blocks(setting));
+  }
+
+  double noise(const Setting& setting, const KeyMaterial* key) const override {
+    const WidthGates widths(setting);
+    if (key != nullptr) return widths.decryption_noise(widths.of(key->circuit));
+    WidthGates::Wire tree = widths.input(0);
+    for (std::size_t level = 0; level < setting.depth; ++level) tree = widths.nand(tree, tree);
+    return widths.decryption_noise(tree);
+  }
+
+  Label canonical(const Setting& setting, const Label& attributes) const override {
+    return sorted_attributes(attributes, setting.attributes);
+  }
+  std::vector<std::size_t> columns(const Setting& setting, const Label& /*label*/) const override {
+    return {setting.columns(blocks(setting))};
+  }
+
+  Parts encrypt(const PublicParts& key, const Label& attributes, Bytes message,
+                Bytes coins) const override {
+    const Setting& setting = key.setting();
+    const auto g = Matrix<Form::ntt>::identity(key.ring(), 1) * setting.gadget();
+    std::vector<Matrix<Form::ntt>> rows;
+    for (const bool held : held_attributes(attributes, setting.attributes)) {
+      rows.push_back(key.block_ntt(rows.size()));
+      if (held) rows.back() += g;
+    }
+    return {dual_regev_encrypt(key.head(), rows, setting.block_noise, to_ntt(key.target()), message,
+                               coins)};
+  }
+
+  KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& policy,
+                      Rng& rng) const override {
+    const Setting& setting = key.setting();
+    const WidthGates widths(setting);
+    Circuit circuit =
+        compile(setting, widths, parse_policy(policy.parts().front(), setting.attributes));
+    const PreimageSampler sampler =
+        issuer.trapdoor.sampler({.stddev = widths.key_width(widths.of(circuit))});
+    ShortMatrix x = sample_left(sampler, RowGates(key).output(circuit), key.target(), rng);
+    return {policy, std::move(x), std::move(circuit)};
+  }
+
+  bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
+    return key.setting().tolerates(noise(key.setting(), &secret)) &&
+           beside(key.matrix.value().matrix(), RowGates(key).output(secret.circuit)) * secret.x ==
+               key.target().matrix();
+  }
+
+  Poly<> phase(const PublicParts& key, const KeyMaterial& secret,
+               const Ciphertext& ciphertext) const override {
+    const Setting& setting = key.setting();
+    const BitGates bits{held_attributes(ciphertext.label(), setting.attributes)};
+    if (evaluate(secret.circuit, bits.held.size(), bits) == 0)
+      refuse_ciphertext(secret.label, ciphertext.label());
+    const auto& [row, carrier] = ciphertext.parts().front();
+    const Matrix<> output = RowGates(key, &ciphertext).output(secret.circuit);
+    return CpaCiphertext{beside(row.block(0, 0, 1, setting.columns(0)), output), carrier}.phase(
+        secret.x);
+  }
+};
+
+}  // namespace
+
+const CpaScheme& kp_abe_scheme() {
+  static const KpAbe scheme;
+  return scheme;
+}
+
+}  // namespace postern::detail
