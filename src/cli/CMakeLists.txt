@@ -6,6 +6,8 @@ add_executable(postern_cli
   commands/check_vectors.cpp
   commands/convert.cpp
   commands/demo.cpp
+  commands/encrypt.cpp
+  commands/extract.cpp
   commands/inspect.cpp
   commands/keygen.cpp
   commands/params.cpp
@@ -13,6 +15,7 @@ add_executable(postern_cli
   commands/sign.cpp
   commands/sweep.cpp
   commands/verify.cpp
+  encryption.cpp
   io.cpp
   json.cpp
   main.cpp

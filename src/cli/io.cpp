@@ -3,12 +3,12 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
-#include <memory>
 #include <system_error>
 
 #include "text.hpp"
@@ -75,23 +75,42 @@ std::string input_name(std::string_view path) {
   return path == kStandardStream ? "standard input" : quote(path);
 }
 
-void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
-  const auto failure = [&] {
-    const std::string cause = last_error();
-    return SystemError(concat("cannot read ", input_name(path), ": ", cause,
-                              "; check the path and its permissions"));
-  };
-  const bool standard = path == kStandardStream;
-  const int descriptor = standard ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw failure();
-  const auto close_file = [](const int* open_file) { close(*open_file); };
-  const std::unique_ptr<const int, decltype(close_file)> closer(standard ? nullptr : &descriptor,
-                                                                close_file);
-  std::string piece(std::size_t{1} << 16, '\0');
-  while (const ssize_t count = read(descriptor, piece.data(), piece.size())) {
-    if (count > 0) take({piece.data(), static_cast<std::size_t>(count)});
-    if (count < 0 && !wait_to_retry(descriptor, POLLIN)) throw failure();
+Input::Input(const std::string& path)
+    : path_(path),
+      descriptor_(path == kStandardStream ? STDIN_FILENO
+                                          : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail();
+}
+
+Input::~Input() {
+  if (path_ != kStandardStream) close(descriptor_);
+}
+
+std::size_t Input::read(std::span<std::byte> out) {
+  while (true) {
+    const ssize_t count = ::read(descriptor_, out.data(), out.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (!wait_to_retry(descriptor_, POLLIN)) fail();
   }
+}
+
+std::size_t Input::size() const {
+  struct stat status{};
+  const bool regular = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
+  return regular ? static_cast<std::size_t>(status.st_size) : 0;
+}
+
+void Input::fail() const {
+  const std::string cause = last_error();
+  throw SystemError(concat("cannot read ", input_name(path_), ": ", cause,
+                           "; check the path and its permissions"));
+}
+
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
+  Input input(path);
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (const std::size_t count = input.read(std::as_writable_bytes(std::span(piece))))
+    take({piece.data(), count});
 }
 
 std::string read_text(const std::string& path) {

@@ -44,6 +44,26 @@ void require_other_file(const std::string& output, const std::string& input);
 /// The form that `flag` asks for: by default binary, or text if `path` is a terminal.
 FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::string_view path);
 
+/// Standard input or a file, read without buffering.
+class Input {
+ public:
+  explicit Input(const std::string& path);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  /// Returns how many bytes it gave, which is 0 only at the end.
+  std::size_t read(std::span<std::byte> out);
+  /// 0 unless it is a regular file.
+  std::size_t size() const;
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  int descriptor_;
+};
+
 /// Standard output, or a file that appears whole at `commit` or not at all.
 class Output {
  public:

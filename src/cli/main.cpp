@@ -13,11 +13,11 @@ namespace postern::cli {
 namespace {
 
 Program describe_program() {
-  return {.summary = "Lattice trapdoors, Gaussian preimages and signatures",
+  return {.summary = "Lattice trapdoors, Gaussian preimages, signatures and encryption",
           .footer =
               "Example:\n  postern demo\n\n"
               "Every command has its own --help. A file named - is standard input or output.\n"
-              "Exit status: 0 success, 1 a signature that does not check out, 2 anything else.\n"
+              "Exit status: 0 success, 1 a bad signature or ciphertext, 2 anything else.\n"
               "POSTERN_SIMD=portable|avx2|avx512|neon caps the instruction set.",
           .version = concat("postern ", kVersion, " (", instruction_set(), ")"),
           .global_flags = {{"--threads", "N", "Threads to use (default: OMP_NUM_THREADS, or all)"},
@@ -28,6 +28,9 @@ Program describe_program() {
               keygen_command(),
               sign_command(),
               verify_command(),
+              encrypt_command(),
+              decrypt_command(),
+              extract_command(),
               inspect_command(),
               convert_command(),
               check_vectors_command(),

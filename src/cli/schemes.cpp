@@ -138,6 +138,11 @@ Flags ring_flags() {
   };
 }
 
+TrapdoorParams chosen_ring(const Arguments& arguments) {
+  require_complete_ring(arguments);
+  return TrapdoorParams(chosen_spec(arguments));
+}
+
 Flag scheme_flag(const std::vector<std::string>& names) {
   return {"--scheme", "NAME",
           concat(join(names, ", "), " (default: ", names.front(), ", or ", kCustomScheme,

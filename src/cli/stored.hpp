@@ -1,6 +1,7 @@
 // Decodes a file of any kind, for the commands that take them all.
 #pragma once
 
+#include "encryption.hpp"
 #include "postern/postern.hpp"
 #include "schemes.hpp"
 #include "text.hpp"
@@ -9,7 +10,8 @@ namespace postern::cli {
 
 /// Besides the keys and signatures of SignatureSchemes.
 using OtherStoredTypes =
-    TypeList<TrapdoorParams, PublicMatrix, Trapdoor, Poly<>, Matrix<>, ShortMatrix>;
+    TypeList<TrapdoorParams, PublicMatrix, Trapdoor, Poly<>, Matrix<>, ShortMatrix,
+             EncryptionParams, EncryptionKey, DecryptionKey, MasterKey, Ciphertext>;
 
 template <class... Types>
 bool visit_as_one_of(TypeList<Types...> /*types*/, const StoredObject& stored, const auto& visit) {

@@ -7,7 +7,10 @@ namespace postern::cli {
 
 Command check_vectors_command();
 Command convert_command();
+Command decrypt_command();
 Command demo_command();
+Command encrypt_command();
+Command extract_command();
 Command inspect_command();
 Command keygen_command();
 Command params_command();

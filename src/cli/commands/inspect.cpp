@@ -26,8 +26,27 @@ Record facts_of(const T& object) {
   return facts;
 }
 
-int inspect(const Arguments& arguments) {
-  const StoredObject stored = read_stored(arguments.text("FILE"));
+std::optional<Record> facts_if_encrypted(const std::string& path) {
+  std::error_code missing;
+  if (path == kStandardStream || !std::filesystem::is_regular_file(path, missing)) return {};
+  std::array<std::byte, 8> start{};
+  Input(path).read(start);
+  if (!starts_like_encrypted(start)) return {};
+  Input input(path);
+  const auto [aead, ciphertext] = read_stream_header(std::bind_front(&Input::read, &input));
+  return Record()
+      .set("kind", "encrypted-file")
+      .set("scheme", ciphertext.params().name())
+      .set("format_version", kFormatVersion)
+      .set("form", "binary")
+      .set("bytes", input.size())
+      .set("aead", std::string(to_string(aead)))
+      .set_all(describe(ciphertext));
+}
+
+Record facts_of_file(const std::string& path) {
+  if (auto facts = facts_if_encrypted(path)) return *facts;
+  const StoredObject stored = read_stored(path);
   const FileInfo& info = stored.info();
   Record facts;
   facts.set("kind", info.kind)
@@ -36,6 +55,11 @@ int inspect(const Arguments& arguments) {
       .set("form", std::string(to_string(info.form)))
       .set("bytes", info.bytes);
   visit_stored(stored, [&](const auto& object) { facts.set_all(facts_of(object)); });
+  return facts;
+}
+
+int inspect(const Arguments& arguments) {
+  const Record facts = facts_of_file(arguments.text("FILE"));
   print(arguments.has("--json") ? facts.to_json() : facts.to_lines());
   return kSuccess;
 }
@@ -46,7 +70,7 @@ Command inspect_command() {
   return {.name = "inspect",
           .summary = "Check a stored object, and print its kind and parameters",
           .examples = {"postern inspect alice.pub --json"},
-          .flags = {{"FILE", "", "A key, signature or other stored object", true},
+          .flags = {{"FILE", "", "A key, signature, encrypted file or other stored object", true},
                     {"--json", "", "Print one JSON object"}},
           .run = inspect};
 }

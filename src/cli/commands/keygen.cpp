@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "encryption.hpp"
 #include "io.hpp"
 #include "schemes.hpp"
 #include "text.hpp"
@@ -23,11 +24,25 @@ void write_key_pair(const std::string& scheme, const Arguments& arguments) {
   warn_if_insecure(params);
 }
 
+std::vector<std::string> all_names() {
+  std::vector<std::string> names = scheme_names();
+  std::ranges::copy(encryption_names(), std::back_inserter(names));
+  return names;
+}
+
 int keygen(const Arguments& arguments) {
   const std::string stem = arguments.text("--out");
   if (stem == kStandardStream || !std::filesystem::path(stem).has_filename())
     throw UsageError(concat("--out ", quote(stem), " cannot name two key files; give a name such ",
                             "as alice, for alice.key and alice.pub"));
+  const std::vector<std::string> names = all_names();
+  if (const std::size_t at = arguments.position_among("--scheme", names);
+      at >= scheme_names().size()) {
+    write_encryption_keys(names[at], arguments);
+    return kSuccess;
+  }
+  for (const Flag& flag : task_flags())
+    arguments.refuse(flag.name, "is for encryption; leave it out, or choose another --scheme");
   const std::string scheme = chosen_scheme(arguments, scheme_names());
   visit_scheme(scheme, [&]<class Family>(Family) { write_key_pair<Family>(scheme, arguments); });
   return kSuccess;
@@ -38,13 +53,19 @@ int keygen(const Arguments& arguments) {
 Command keygen_command() {
   return {.name = "keygen",
           .summary = "Make a secret key and its public key",
-          .examples = {"postern keygen --scheme gpv-128 --out alice",
-                       "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --out toy"},
+          .examples =
+              {"postern keygen --scheme gpv-128 --out alice",
+               "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --out toy",
+               "postern keygen --scheme kem-128 --out bob",
+               "postern keygen --scheme cp-abe --attributes staff,legal,intern --out authority"},
           .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
                          {"--format", "FORM", "binary (default), text or json"},
-                         scheme_flag(scheme_names())} +
-                   ring_flags(),
-          .run = keygen};
+                         scheme_flag(all_names())} +
+                   task_flags() + ring_flags(),
+          .run = keygen,
+          .notes =
+              "ibe and ibe-128 also write NAME.issued, the store of issued keys. Back up and move\n"
+              "it together with NAME.key."};
 }
 
 }  // namespace postern::cli

@@ -5,6 +5,7 @@
 
 #include "commands/commands.hpp"
 #include "io.hpp"
+#include "progress.hpp"
 #include "schemes.hpp"
 #include "sweep/grid.hpp"
 #include "sweep/measure.hpp"
@@ -13,28 +14,6 @@
 
 namespace postern::cli {
 namespace {
-
-// Shown while it lives, if standard error is a terminal.
-class ProgressBar {
- public:
-  ProgressBar(std::size_t done, std::size_t total, const std::string& label) {
-    if (!shown_) return;
-    constexpr std::size_t kWidth = 20;
-    const std::size_t filled = kWidth * done / total;
-    const std::string line =
-        concat("[", std::string(filled, '#'), std::string(kWidth - filled, '.'), "] ", done, "/",
-               total, " ", label);
-    std::fputs(line.substr(0, 79).c_str(), stderr);  // A line that wraps cannot be erased.
-  }
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar() {
-    if (shown_) std::fputs("\r\x1b[K", stderr);
-  }
-
- private:
-  bool shown_ = isatty(STDERR_FILENO) != 0;
-};
 
 // x86 gives its name. ARM gives only the numbers of its maker and its part.
 std::string cpu_name() {

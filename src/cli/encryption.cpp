@@ -1,0 +1,175 @@
+#include "encryption.hpp"
+
+#include <cmath>
+#include <iomanip>
+
+#include "io.hpp"
+#include "progress.hpp"
+#include "schemes.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+using enum EncryptionScheme;
+
+const std::vector<std::pair<std::string, EncryptionScheme>> kSchemes = {
+    {"kem-128", lpr}, {"ibe-128", gpv_ibe}, {"ibe", gpv_ibe},  {"tag-ibe", hibe},
+    {"hibe", hibe},   {"cp-abe", cp_abe},   {"kp-abe", kp_abe}};
+
+EncryptionParams chosen_params(const std::string& name, const Arguments& arguments) {
+  if (name.ends_with("-128")) {
+    for (const Flag& flag : task_flags() + ring_flags())
+      arguments.refuse(flag.name, concat("cannot change the named set ", name,
+                                         "; leave it out, or choose another --scheme"));
+    return EncryptionParams::named(name);
+  }
+  EncryptionSpec spec{.scheme = arguments.choice("--scheme", kSchemes),
+                      .attributes = split_attributes(arguments.text("--attributes"))};
+  if (name.ends_with("-abe") && spec.attributes.empty())
+    throw UsageError(concat(name, " needs all its attributes now; give --attributes A,B,..."));
+  if (name == "tag-ibe") {
+    arguments.refuse("--depth", "is not for tag-ibe, which has one level; choose --scheme hibe");
+    spec.depth = 1;
+  }
+  if (arguments.has("--depth")) spec.depth = arguments.count("--depth", 0, 1, kMaxEncryptionDepth);
+  spec.security_bits = arguments.count("--security", spec.security_bits, 0, 1024);
+  if (std::ranges::any_of(ring_flags(),
+                          [&](const Flag& flag) { return arguments.has(flag.name); })) {
+    arguments.refuse("--security", "and the ring's flags both choose the ring; give only one");
+    spec.trapdoor = chosen_ring(arguments);
+  }
+  return EncryptionParams(spec);
+}
+
+double tenths(double value) { return std::round(10 * value) / 10; }
+
+void report_choice(const EncryptionParams& params) {
+  const double bits = params.security_bits();
+  if (!params.name().ends_with("-128"))
+    report(concat(params.name(), ": n = ", params.ring().degree(), ", q of ",
+                  params.ring().modulus().bit_length(), " bits, base ",
+                  params.trapdoor().value().gadget().base(), ", estimated security ", tenths(bits),
+                  " bits, failure probability under 2^", std::ceil(params.log2_failure())));
+  if (bits < 100)
+    report(concat("warning: these parameters are insecure, at an estimated ", tenths(bits),
+                  " bits; use them for experiments only"));
+}
+
+std::string hexadecimal(const Fingerprint& fingerprint) {
+  std::string text;
+  for (const std::byte byte : fingerprint)
+    text += concat(std::hex, std::setw(2), std::setfill('0'), std::to_integer<int>(byte));
+  return text;
+}
+
+Record facts_of(const Label& label) {
+  if (label.kind() == Label::Kind::none) return {};
+  return Record().set(to_string(label.kind()), label.to_string());
+}
+
+}  // namespace
+
+std::vector<std::string> encryption_names() {
+  std::vector<std::string> names;
+  names.reserve(kSchemes.size());
+  for (const auto& [name, scheme] : kSchemes) names.push_back(name);
+  return names;
+}
+
+Flags task_flags() {
+  return {{"--attributes", "A,B,...", "cp-abe, kp-abe: all the attributes there will ever be"},
+          {"--depth", "D", "hibe: levels (default: 2); kp-abe: levels of gates (default: 3)"},
+          {"--security", "BITS", "ibe, tag-ibe, hibe, cp-abe, kp-abe: the level (default: 128)"}};
+}
+
+std::string store_path(const std::string& master_key) {
+  std::error_code ignored;
+  const bool linked = std::filesystem::is_symlink(master_key, ignored);
+  auto path = linked ? std::filesystem::weakly_canonical(master_key, ignored)
+                     : std::filesystem::path(master_key);
+  return path.replace_extension(".issued");
+}
+
+void write_encryption_keys(const std::string& scheme, const Arguments& arguments) {
+  const std::string stem = arguments.text("--out");
+  const AuthorityFiles files{stem + ".key", stem + ".pub", stem + ".issued"};
+  const SaveOptions options{chosen_form(arguments, "--format", stem), arguments.force()};
+  const auto save_both = [&](const auto& key) {
+    save_pair(files.master_key, key, files.public_key, key.encryption_key(), options);
+  };
+
+  std::optional<ProgressBar> bar(std::in_place, 0, 2, "choosing parameters");
+  const EncryptionParams params = chosen_params(scheme, arguments);
+  bar.emplace(1, 2, "making the keys");
+  Rng rng = arguments.rng();
+  if (params.scheme() == lpr) {
+    save_both(DecryptionKey::generate(params, rng));
+  } else if (params.scheme() == gpv_ibe) {
+    IdentityAuthority::create(params, files, rng, options);
+  } else {
+    save_both(MasterKey::generate(params, rng));
+  }
+  bar.reset();
+  report_choice(params);
+}
+
+Flags label_flags() {
+  return {{"--identity", "NAME", "Exact UTF-8 bytes. In hibe, / parts the levels"},
+          {"--attributes", "A,B,...", "Those held by a cp-abe key or a kp-abe ciphertext"},
+          {"--policy", "TEXT", "Of a cp-abe ciphertext or a kp-abe key: 'a and not (b or c)'"}};
+}
+
+Label chosen_label(const Arguments& arguments, const EncryptionParams& params, Labelled object) {
+  const bool for_key = object == Labelled::key;
+  std::string wanted = params.scheme() == lpr ? "" : "--identity";
+  if (!params.attributes().empty())
+    wanted = (params.scheme() == cp_abe) == for_key ? "--attributes" : "--policy";
+  const std::string subject = concat(for_key ? "a key of " : "a ciphertext of ", params.name());
+  for (const Flag& flag : label_flags())
+    if (flag.name != wanted)
+      arguments.refuse(flag.name, concat("is not for ", subject, "; ",
+                                         wanted.empty() ? "leave it out" : "give " + wanted));
+  if (wanted.empty()) return {};
+  if (!arguments.has(wanted))
+    throw UsageError(concat(subject, " needs its ", wanted.substr(2), "; give ", wanted));
+
+  const std::string text = arguments.text(wanted);
+  if (wanted == "--attributes") return Label::attributes(split_attributes(text));
+  if (wanted == "--policy") return Label::policy(text);
+  if (params.depth() < 2) return Label::identity(text);
+  const std::vector<std::string_view> levels = split(text, "/");
+  return Label::path({levels.begin(), levels.end()});
+}
+
+Record describe(const EncryptionParams& params) {
+  Record facts = describe(params.ring());
+  if (const auto& trapdoor = params.trapdoor())
+    facts.set("base", trapdoor->gadget().base()).set("digits", trapdoor->gadget().digits());
+  if (!params.attributes().empty()) facts.set("all_attributes", join(params.attributes(), ", "));
+  if (params.depth() != 0) facts.set("depth", params.depth());
+  return facts.set_real("security_bits", tenths(params.security_bits()))
+      .set_real("log2_noise", tenths(std::log2(params.noise_stddev())))
+      .set_real("log2_failure", tenths(params.log2_failure()))
+      .set("ciphertext_bytes", params.ciphertext_bytes());
+}
+
+Record describe(const EncryptionKey& key) {
+  return describe(key.params()).set("fingerprint", hexadecimal(key.fingerprint()));
+}
+
+Record describe(const MasterKey& key) { return describe(key.encryption_key()); }
+
+Record describe(const DecryptionKey& key) {
+  Record facts = describe(key.encryption_key()).set_all(facts_of(key.label()));
+  if (key.params().scheme() == hibe) facts.set("delegates", key.can_delegate() ? 1 : 0);
+  return facts;
+}
+
+Record describe(const Ciphertext& ciphertext) {
+  return describe(ciphertext.params())
+      .set("fingerprint", hexadecimal(ciphertext.key_fingerprint()))
+      .set_all(facts_of(ciphertext.label()));
+}
+
+}  // namespace postern::cli

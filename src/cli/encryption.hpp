@@ -1,0 +1,34 @@
+// The encryption schemes, and the flags that choose their parameters and labels.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "postern/pke/files.hpp"
+#include "record.hpp"
+
+namespace postern::cli {
+
+/// What --scheme takes and files record.
+std::vector<std::string> encryption_names();
+/// --attributes, --depth and --security, which describe the task.
+Flags task_flags();
+/// Writes the files of `keygen` for one of those names.
+void write_encryption_keys(const std::string& scheme, const Arguments& arguments);
+/// Where the keys that a master key has issued are kept.
+std::string store_path(const std::string& master_key);
+
+/// --identity, --attributes and --policy.
+Flags label_flags();
+enum class Labelled : std::uint8_t { key, ciphertext };
+/// From the one of those flags that the scheme takes. Throws UsageError for the others.
+Label chosen_label(const Arguments& arguments, const EncryptionParams& params, Labelled object);
+
+Record describe(const EncryptionParams& params);
+Record describe(const EncryptionKey& key);
+Record describe(const MasterKey& key);
+Record describe(const DecryptionKey& key);
+Record describe(const Ciphertext& ciphertext);
+
+}  // namespace postern::cli

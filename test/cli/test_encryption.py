@@ -1,0 +1,194 @@
+"""keygen, extract, encrypt and decrypt, each step in a process of its own."""
+
+import json
+import os
+import pty
+import stat
+import subprocess
+import unittest
+
+from harness import CommandTest
+
+TEXT = os.urandom(150_000)
+TOY = "--security 0"
+STAFF = f"{TOY} --attributes ' staff, legal ,intern,'"
+POLICY = "--policy 'staff AND Not intern'"
+CAROL = "--identity carol@example.org"
+
+# The flags of keygen and of encrypt, and of extract for a right and a wrong key.
+SCHEMES = {
+    "ibe-128": ("", CAROL, CAROL, "--identity Carol@example.org"),
+    "ibe": ("--n 256 --bits 32 --base 16 --drop 2", CAROL, CAROL, "--identity dave"),
+    "tag-ibe": (TOY, "--identity a/b", "--identity a/b", "--identity a"),
+    "hibe": (TOY, "--identity a/b", "--identity a/b", "--identity a/c"),
+    "cp-abe": (STAFF, POLICY, "--attributes 'legal, staff'", "--attributes staff,intern"),
+    "kp-abe": (STAFF, "--attributes staff,legal", POLICY, "--policy 'intern or not legal'"),
+}
+
+
+class Encryption(CommandTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("notes", TEXT)
+
+    def opens(self, key: str, file: str = "notes.enc") -> None:
+        self.postern(f"decrypt --key {key} {file} --out plain --force")
+        self.assertEqual(self.files()["plain"], TEXT)
+
+    def rejected(self, key: str, cause: str = "", file: str = "notes.enc") -> None:
+        before = self.files()
+        result = self.postern(f"decrypt --key {key} {file} --out never", 1)
+        self.assertRegex(result.stderr.decode(), r"\Apostern: [^\x00-\x1f]+; [^\x00-\x1f]+\n\Z")
+        self.assertIn(cause, result.stderr.decode())
+        self.assertEqual(self.files(), before)
+
+    def test_the_kem_takes_files_pipes_and_every_form_of_key(self) -> None:
+        self.postern("keygen --scheme KEM_128 --out bob --format text")
+        self.postern("keygen --scheme kem-128 --out eve")
+        self.postern("encrypt --key bob.pub notes")
+        self.postern("convert bob.key --to json --out bob.json")
+        self.opens("bob.json")
+        self.rejected("eve.key", "another public key")
+        self.refused("decrypt --key bob.key notes.enc", "already exists")
+        for text in (b"", TEXT):
+            sealed = self.postern("encrypt --key bob.pub --aead AES_256_GCM -", stdin=text).stdout
+            self.assertEqual(self.postern("decrypt --key bob.key -", stdin=sealed).stdout, text)
+        for name in ("bob.key", "bob.json", "plain"):
+            self.assertEqual(stat.S_IMODE((self.folder / name).stat().st_mode), 0o600)
+
+    def test_each_authority_serves_the_right_key_alone(self) -> None:
+        for scheme, (setup, label, right, wrong) in SCHEMES.items():
+            with self.subTest(scheme):
+                made = self.postern(f"keygen --scheme {scheme} {setup} --out top --force")
+                self.assertEqual(b"insecure" in made.stderr, scheme != "ibe-128")
+                self.postern(f"encrypt --key top.pub {label} notes --force")
+                self.postern(f"extract --key top.key {right} --out right --force")
+                self.postern(f"extract --key top.key {wrong} --out wrong --force --format json")
+                self.opens("right")
+                self.rejected("wrong", "does not open")
+                kinds = {"top.key": "master-key", "top.pub": "encryption-key"}
+                kinds |= {"wrong": "decryption-key", "notes.enc": "encrypted-file"}
+                for name, kind in kinds.items():
+                    facts = json.loads(self.postern(f"inspect {name} --json").stdout)
+                    self.assertEqual((facts["kind"], facts["scheme"]), (kind, scheme))
+                    self.assertEqual(facts["bytes"], len(self.files()[name]))
+                    self.assertLess(facts["log2_failure"], -128)
+
+    def test_a_level_is_met_and_reported(self) -> None:
+        made = self.postern("keygen --scheme cp-abe --attributes a,b --out top")
+        self.assertRegex(made.stderr.decode(), r"\A[^\n]*failure probability under 2\^-\d+\n\Z")
+        facts = json.loads(self.postern("inspect top.pub --json").stdout)
+        self.assertGreaterEqual(facts["security_bits"], 128)
+
+    def test_hibe_keys_delegate_unless_barred(self) -> None:
+        self.postern(f"keygen --scheme hibe {TOY} --out top")
+        self.postern("extract --key top.key --identity sales --out sales")
+        self.postern("extract --key top.key --identity sales --out barred --no-delegate")
+        self.postern("extract --key sales --identity sales/erin --out erin")
+        self.postern("encrypt --key top.pub --identity sales/erin notes")
+        self.opens("erin")
+        self.opens("sales")
+        self.rejected("barred")
+        self.refused("extract --key barred --identity sales/erin --out x", "cannot make others")
+        self.refused("extract --key sales --identity legal/erin --out x", "does not lie below")
+        self.refused("extract --key top.key --identity a/b/c --out x", "has 3 levels")
+        self.refused("extract --key top.key --identity a/ --out x", "is empty")
+
+    def test_any_change_is_status_1_and_leaves_no_file(self) -> None:
+        self.postern("keygen --scheme kem-128 --out bob")
+        good = self.postern("encrypt --key bob.pub notes --out -").stdout
+        body = len(good) - len(TEXT) - 3 * 16
+        first, second = body + 65552, body + 2 * 65552
+        flips = (0, 7, 10, 33, 39, 60, 1000, body, len(good) - 1)
+        for bad in (
+            *(good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :] for at in flips),
+            *(good[:end] for end in (0, 20, 1000, body, first, len(good) - 1)),
+            good[:body] + good[first:second] + good[body:first] + good[second:],
+            good + b"\n",
+            good + good,
+        ):
+            self.write("bad", bad)
+            self.rejected("bob.key", file="bad")
+        self.postern("decrypt --key bob.key bad --out notes --force", 1)
+        self.assertEqual(self.files()["notes"], TEXT)
+
+    def test_an_identity_gets_one_key_from_racing_processes(self) -> None:
+        self.postern("keygen --scheme ibe-128 --out top")
+        racers = [self.start(f"extract --key top.key {CAROL} --out {i}") for i in range(6)]
+        self.assertEqual([racer.wait() for racer in racers], [0] * 6)
+        self.postern(f"extract --key top.key {CAROL} --out 6")
+        files = self.files()
+        self.assertEqual(len({files[str(i)] for i in range(7)}), 1)
+        self.assertEqual(files["top.issued"].count(b"short-matrix"), 1)
+
+    def test_the_store_must_be_the_master_keys_own(self) -> None:
+        self.postern("keygen --scheme ibe-128 --out top")
+        self.postern("keygen --scheme ibe-128 --out other")
+        extract = f"extract --key top.key {CAROL} --force --out"
+        self.refused(f"{extract} top.issued", "would destroy")
+        self.refused(f"{extract} x --store other.issued", "another master key")
+        (self.folder / "top.issued").rename(self.folder / "moved")
+        self.refused(f"{extract} x", "cannot open the store of issued keys 'top.issued'")
+        self.postern(f"{extract} x --store moved")
+        self.refused("keygen --scheme ibe-128 --out top", "already exists")
+
+    def test_mistakes_name_their_remedy(self) -> None:
+        self.postern(f"keygen --scheme cp-abe {STAFF} --out top")
+        self.postern("keygen --scheme kem-128 --out bob")
+        encrypt = "encrypt --key top.pub notes"
+        for line, cause in (
+            (f"{encrypt} --policy 'staff and (legal or intern)'", "'(legal or intern)'"),
+            (f"{encrypt} --policy 'staff and'", "position 10"),
+            (f"{encrypt} --policy boss", "'boss'; choose among staff, legal, intern"),
+            (f"{encrypt} --attributes staff", "give --policy"),
+            (encrypt, "give --policy"),
+            (f"{encrypt} --policy staff --seed 1", "--seed"),
+            (f"{encrypt} --policy staff --out notes --force", "would destroy"),
+            ("encrypt --key bob.key notes", "wrong kind"),
+            ("encrypt --key bob.pub missing", "cannot read 'missing'"),
+            (f"encrypt --key bob.pub notes {CAROL}", "leave it out"),
+            ("decrypt --key top.key notes --out x", "postern extract"),
+            ("decrypt --key bob.key notes", "give --out"),
+            ("extract --key top.key --attributes staff --out x --seed 1", "--seed"),
+            ("extract --key top.key --attributes 'staff legal' --out x", "'staff legal'"),
+            (f"extract --key bob.key {CAROL} --out x", "master-key"),
+            ("sign --key bob.key notes", "wrong kind"),
+            ("keygen --scheme kp-abe --out x", "give --attributes"),
+            ("keygen --scheme kem-128 --depth 2 --out x", "named set"),
+            ("keygen --scheme hibe --depth 99 --out x", "--depth"),
+            ("keygen --scheme ibe --n 256 --bits 20 --out x", "too small"),
+            ("keygen --attributes a --out x", "is for encryption"),
+        ):
+            with self.subTest(line):
+                self.refused(line, cause)
+
+    def test_names_from_files_are_escaped(self) -> None:
+        self.postern(f"keygen --scheme tag-ibe {TOY} --out top")
+        name = "\x1b[2J\n\x9bé"
+        self.postern(f"encrypt --key top.pub --identity '{name}' notes")
+        self.postern(f"extract --key top.key {CAROL} --out carol")
+        shown = r"\x1b[2J\x0a\xc2\x9bé"
+        self.rejected("carol", shown)
+        self.assertIn(shown, self.postern("inspect notes.enc").stdout.decode())
+        facts = json.loads(self.postern("inspect notes.enc --json").stdout)
+        self.assertEqual(facts["identity"], name)
+
+    def test_a_terminal_sees_progress_and_no_ciphertext(self) -> None:
+        self.postern("keygen --scheme kem-128 --out bob")
+        os.truncate(self.folder / "notes", 40 << 20)
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        encrypt = "encrypt --key bob.pub notes --out"
+        self.assertEqual(self.start(f"{encrypt} /dev/null", stderr=theirs).wait(), 0)
+        shown = b""
+        os.write(theirs, b"END")
+        while b"END" not in shown:
+            shown += os.read(ours, 4096)
+        self.assertIn(b"32/40 MiB", shown)
+        garbling = self.start(f"{encrypt} -", stdout=theirs, stderr=subprocess.DEVNULL)
+        self.assertEqual(garbling.wait(), 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
