@@ -1,3 +1,5 @@
+find_package(cereal REQUIRED)
+
 # Every example is a test: it exits with 0 only if what it shows holds.
 function(postern_example name)
   add_executable(example_${name} ${name}.cpp)
@@ -11,3 +13,6 @@ endfunction()
 postern_example(quick_start)
 postern_example(offline_signing)
 postern_example(toolkit_tour)
+postern_example(toolkit_ibe)
+postern_example(ibe_processes)
+postern_example(key_exchange cereal::cereal)

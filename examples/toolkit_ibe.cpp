@@ -1,0 +1,49 @@
+// Identity-based encryption from the toolkit alone. docs/encryption.md walks through it.
+// It is a model: it withstands chosen plaintexts only, and must never extract twice for one name.
+#include <iostream>
+#include <postern/postern.hpp>
+#include <string_view>
+
+using namespace postern;
+
+// Anyone can turn a name into its public key u.
+Poly<> public_key(const Ring& ring, std::string_view name) {
+  return hash_to_ring(ring, Xof("toolkit ibe", name));
+}
+
+// Only the trapdoor finds a short x with A x = u.
+ShortMatrix extract(const Trapdoor& master, std::string_view name, Rng& rng) {
+  return master.sample_preimage(public_key(master.params().ring(), name), rng);
+}
+
+// Dual Regev: c = w A + e, and c' = w u + e' + the message times q/2.
+CpaCiphertext seal(const PublicMatrix& a, std::string_view name, Bytes message, Rng& rng) {
+  const Ring& ring = a.ring();
+  const auto w = to_ntt(sample_uniform(ring, rng));
+  const auto noisy_product = [&](const Matrix<>& row) {
+    const ShortMatrix noise = sample_gaussian(ring, 1, row.cols(), Stddev(3.2), rng);
+    return to_coeff(w * to_ntt(row)) + Matrix<>(ring, noise);
+  };
+  const Poly<> mask(noisy_product(public_key(ring, name)));
+  return {noisy_product(a.matrix()), add_message(mask, message)};
+}
+
+// c' - c x = the message times q/2, plus the small e' - e x.
+ByteVector unseal(const ShortMatrix& x, const CpaCiphertext& ciphertext) {
+  return decode_message(ciphertext.carrier - Poly<>(ciphertext.row * x));
+}
+
+int main() {
+  auto rng = Rng::from_os();
+  const TrapdoorParams params({.degree = 2048, .modulus_bits = 36, .base = 512});
+  const auto [matrix, master] = generate_trapdoor(params, rng);
+
+  ByteVector message(kMessageBytes);
+  rng.fill(message);
+  const CpaCiphertext ciphertext = seal(matrix, "carol", message, rng);
+  const bool carol_reads = unseal(extract(master, "carol", rng), ciphertext) == message;
+  const bool dave_reads = unseal(extract(master, "dave", rng), ciphertext) == message;
+  std::cout << std::boolalpha << "carol reads it: " << carol_reads << '\n'
+            << "dave reads it: " << dave_reads << '\n';
+  return carol_reads && !dave_reads ? 0 : 1;
+}
