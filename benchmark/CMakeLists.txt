@@ -1,11 +1,13 @@
 find_package(benchmark REQUIRED)
 
 add_executable(postern_bench
+  encryption.cpp
   fiat_shamir.cpp
   kernels.cpp
   signing.cpp
   toolkit.cpp)
-target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main)
+target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main
+                                            OpenSSL::Crypto)
 postern_warnings(postern_bench)
 
 foreach(name IN ITEMS scaling power_of_two)
