@@ -1,5 +1,7 @@
 #include "postern/trapdoor/extension.hpp"
 
+#include "postern/lattice/blocks.hpp"
+#include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "trapdoor_secret.hpp"
@@ -8,8 +10,34 @@ namespace postern {
 
 using detail::concat;
 
+namespace {
+
+void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role) {
+  detail::require_same_ring(params.ring(), matrix.ring());
+  if (matrix.rows() != params.rank())
+    throw ParameterError(concat(role, " has ", matrix.rows(), " rows, but the rank is ",
+                                params.rank(), "; make the two agree"));
+}
+
+}  // namespace
+
+ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
+                        const Matrix<>& target, Rng& rng) {
+  require_rows(sampler.params(), extension, "the extension");
+  require_rows(sampler.params(), target, "the target");
+  const ShortMatrix lower =
+      sample_gaussian(extension.ring(), extension.cols(), target.cols(), sampler.stddev(), rng);
+  return above(sampler.sample_preimage(target - extension * lower, rng), lower);
+}
+
 Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
                         const Matrix<>& tag, double cap) {
+  require_rows(params, f, "F");
+  require_rows(params, tag, "the tag");
+  if (r.rows() != f.cols() || r.cols() != params.trapdoor_columns() || tag.cols() != params.rank())
+    throw ParameterError(concat("R is ", r.rows(), " x ", r.cols(), " and the tag ", tag.rows(),
+                                " x ", tag.cols(), "; make R ", f.cols(), " x ",
+                                params.trapdoor_columns(), " and the tag square"));
   return import_trapdoor(params, beside(f, f * r + tag * params.gadget()), -r,
                          {.cap = cap, .tag = tag});
 }
@@ -18,6 +46,7 @@ Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const S
 Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
   const TrapdoorParams& params = parent.params();
   detail::require_exact(params, "delegation");
+  require_rows(params, extension, "the extension");
   const PublicMatrix matrix(params, beside(parent.public_matrix().matrix(), extension));
   const double cap = singular_value_cap(params.ring().degree(), matrix.cols(),
                                         params.trapdoor_columns(), parent.stddev());

@@ -83,10 +83,7 @@ const DecidedWidths& checked(const DecidedWidths& widths, const TrapdoorSpec& sp
     throw ParameterError(concat("a trapdoor of rank ", spec.rank, " cannot have ",
                                 widths.trapdoor_rows, " rows; this construction has ", rows));
   require_cap(widths.trapdoor_cap);
-  const double alpha = gadget.stddev().value();
-  if (widths.stddev.value() <= alpha * std::sqrt(widths.trapdoor_cap * widths.trapdoor_cap + 1))
-    throw ParameterError(concat("preimage width ", widths.stddev.value(),
-                                " cannot hide a trapdoor with the cap ", widths.trapdoor_cap));
+  detail::require_hiding(gadget, widths.trapdoor_cap, widths.stddev);
   if (widths.squared_norm_bound < 1 || widths.squared_norm_bound.bit_length() > 600)
     throw ParameterError("the squared norm bound is not between 1 and 2^600");
   return widths;

@@ -1,7 +1,5 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
-#include <cmath>
-
 #include "postern/lattice/inverse.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
@@ -163,9 +161,7 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
                                 " does not suit a matrix of ", matrix.whole().shape(), "; give it ",
                                 cols, " columns, and as many rows ",
                                 "as the matrix has columns, or ", cols, " fewer"));
-  if (!(cap > 0) || stddev.value() <= params.gadget().stddev().value() * std::sqrt(cap * cap + 1))
-    throw ParameterError(concat("the cap ", cap, " does not suit preimages of width ",
-                                stddev.value(), "; choose a positive one"));
+  require_hiding(params.gadget(), cap, stddev);
   std::optional<InvertibleTag> checked;
   if (tag && *tag != Matrix<>::identity(params.ring(), params.rank()))
     checked = checked_tag(params, *tag);

@@ -51,6 +51,14 @@ double detail::squared_norm_bound(std::size_t degree, std::size_t columns, doubl
          1.1 * 1.1 * error * error * static_cast<double>(degree * rank);
 }
 
+void detail::require_hiding(const Gadget& gadget, double cap, Stddev stddev) {
+  const double least = preimage_width(gadget.stddev().value(), cap);
+  if (!(cap > 0) || stddev.value() < least * (1 - 1e-9))
+    throw ParameterError(concat("preimage width ", stddev.value(),
+                                " cannot hide a trapdoor with the cap ", cap,
+                                "; the cap must be positive, and the width at least ", least));
+}
+
 Stddev preimage_stddev(const Gadget& gadget, double cap) {
   if (std::isnan(cap) || cap < 0)
     throw ParameterError(concat(cap, " cannot cap a singular value; give zero or more"));

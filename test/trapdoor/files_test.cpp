@@ -57,7 +57,7 @@ TEST(TrapdoorFiles, WidthsAreReadAndNotRecomputed) {
   EXPECT_EQ(params.trapdoor_cap(), 50);
   EXPECT_EQ(params.stddev().value(), 1000.5);
   EXPECT_EQ(params.squared_norm_bound(), 77);
-  EXPECT_THAT(refusal<TrapdoorParams>(replaced(json, "1000.5", "10")), HasSubstr("cannot hide"));
+  EXPECT_THAT(refusal<TrapdoorParams>(replaced(json, "1000.5", "280")), HasSubstr("cannot hide"));
   EXPECT_THAT(refusal<TrapdoorParams>(replaced(json, "\"gpv\"", "\"gpv-128\"")),
               HasSubstr("labelled gpv-128"));
 }

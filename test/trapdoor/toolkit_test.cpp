@@ -181,6 +181,11 @@ TEST(Extension, SampleLeftAndSampleRightGiveOneDistribution) {
   const SamplerOptions options{.stddev = std::max(left.stddev(), right.stddev())};
   const double stddev = options.stddev.value().value();
 
+  expect_refusal([&] { sample_left(left, above(extension, extension), extension, rng); },
+                 HasSubstr("the extension has 2 rows"));
+  expect_refusal([&] { right_trapdoor(params, a.matrix(), transpose(r), right.tag(), 8); },
+                 HasSubstr("make R 4 x 2"));
+
   const Matrix<> targets = beside(std::vector(20000, sample_uniform(params.ring(), rng)));
   const ShortMatrix from_left = sample_left(left.sampler(options), extension, targets, rng);
   const ShortMatrix from_right = right.sampler(options).sample_preimage(targets, rng);

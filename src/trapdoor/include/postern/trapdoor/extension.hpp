@@ -1,19 +1,13 @@
 // Preimages and trapdoors for a matrix with more columns. docs/trapdoors.md has the widths.
 #pragma once
 
-#include "postern/lattice/blocks.hpp"
-#include "postern/lattice/sampling.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
 
 /// SampleLeft: a spherical Gaussian x, of the sampler's width, with [A | extension] x = target.
-inline ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
-                               const Matrix<>& target, Rng& rng) {
-  const ShortMatrix lower =
-      sample_gaussian(extension.ring(), extension.cols(), target.cols(), sampler.stddev(), rng);
-  return above(sampler.sample_preimage(target - extension * lower, rng), lower);
-}
+ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
+                        const Matrix<>& target, Rng& rng);
 inline ShortMatrix sample_left(const Trapdoor& trapdoor, const Matrix<>& extension,
                                const Matrix<>& target, Rng& rng) {
   return sample_left(trapdoor.sampler(), extension, target, rng);

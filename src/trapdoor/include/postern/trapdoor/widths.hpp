@@ -19,6 +19,8 @@ Stddev preimage_stddev(const Gadget& gadget, double cap);
 namespace detail {
 // The same for a G-sampler of width `alpha`, with no limit on the result.
 double preimage_width(double alpha, double cap);
+// For a width that was stored, and so may have been edited.
+void require_hiding(const Gadget& gadget, double cap, Stddev stddev);
 // e, the width of z_0 + b z_1 + ... + b^(dropped - 1) z_(dropped - 1) for digits of width `alpha`.
 double dropped_error(double alpha, const Integer& base, std::size_t dropped);
 // B^2, for `columns` polynomials of width `stddev`, of which `rank` also carry an error.

@@ -32,7 +32,9 @@ struct Work {
 };
 
 // For whole operations of unknown size, such as signatures, which take 20 microseconds or more.
-constexpr Work batch_work(std::size_t count) noexcept { return {20'000 * static_cast<double>(count)}; }
+constexpr Work batch_work(std::size_t count) noexcept {
+  return {20'000 * static_cast<double>(count)};
+}
 
 std::size_t threads_for(Work work) noexcept;
 
