@@ -3,7 +3,7 @@ postern_module(signature USES trapdoor SOURCES
   fiat_shamir/keys.cpp
   fiat_shamir/pair_code.cpp
   fiat_shamir/protocol.cpp
-  fiat_shamir/rounding.cpp
+  fiat_shamir/rounding_kernels.cpp
   fiat_shamir/setup.cpp
   fiat_shamir/wire.cpp
   files.cpp

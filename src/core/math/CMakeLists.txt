@@ -1,6 +1,5 @@
 postern_module(math USES support SOURCES
   arithmetic.cpp
-  constant_time_gaussian.cpp
   crt.cpp
   division.cpp
   fft.cpp
@@ -15,8 +14,9 @@ postern_module(math USES support SOURCES
   primes.cpp
   rng.cpp
   simd.cpp
-  small_ring.cpp
+  small_ring_kernels.cpp
   table_gaussian.cpp
+  table_gaussian_kernels.cpp
   uniform.cpp
   wide_gaussian.cpp)
 

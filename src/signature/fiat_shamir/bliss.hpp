@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "fiat_shamir/protocol.hpp"
-#include "fiat_shamir/rounding.hpp"
+#include "fiat_shamir/rounding_kernels.hpp"
 #include "postern/support/buffer.hpp"
 
 namespace postern::detail {

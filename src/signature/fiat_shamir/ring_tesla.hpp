@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fiat_shamir/protocol.hpp"
-#include "fiat_shamir/rounding.hpp"
+#include "fiat_shamir/rounding_kernels.hpp"
 
 namespace postern::detail {
 

@@ -12,6 +12,14 @@
 namespace postern::detail {
 namespace {
 
+// Returns its end. The longest label and purpose take 47 bytes.
+std::byte* write_prefix(std::byte* out, std::string_view label, std::string_view purpose) {
+  for (const std::string_view part : {std::string_view("postern/1/"), label, {"/"}, purpose})
+    out = std::ranges::copy(bytes_of(part), out).out;
+  *out = std::byte{0};
+  return out + 1;
+}
+
 // Uniform coefficients, from the low bits of 32-bit words. Over half of those are under q, and
 // 3n words are enough for every name in use.
 std::vector<std::int32_t> expand(const ParameterSet& set, std::string_view name) {
@@ -67,11 +75,18 @@ Setup::Setup(const ParameterSet& set)
 }
 
 Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view purpose) {
-  std::array<char, 64> text{};  // The longest label and purpose take 47.
-  char* end = text.data();
-  for (const std::string_view part : {std::string_view("postern/1/"), label, {"/"}, purpose})
-    end = std::ranges::copy(part, end).out;
-  return hash.absorb(bytes_of({text.data(), end + 1}));
+  std::array<std::byte, 64> prefix;
+  return hash.absorb({prefix.data(), write_prefix(prefix.data(), label, purpose)});
+}
+
+MessageChallengeHash::MessageChallengeHash(const ParameterSet& set,
+                                           std::span<const std::byte, 64> digest)
+    : prefix_size_(
+          std::ranges::copy(digest, write_prefix(prefix_.data(), set.label, "challenge")).out -
+          prefix_.data()) {}
+
+void MessageChallengeHash::stream(std::span<const std::byte> commitment, std::span<std::byte> out) {
+  hash_.absorb({prefix_.data(), prefix_size_}).absorb(commitment).squeeze_and_reset(out);
 }
 
 }  // namespace postern::detail

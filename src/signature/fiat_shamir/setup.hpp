@@ -47,19 +47,12 @@ Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view pu
 
 class MessageChallengeHash final : public ChallengeHash {
  public:
-  MessageChallengeHash(const ParameterSet& set, std::span<const std::byte> digest)
-      : label_(set.label), digest_(digest) {}
-
-  void stream(std::span<const std::byte> commitment, std::span<std::byte> out) override {
-    begin_hash(hash_, label_, "challenge")
-        .absorb(digest_)
-        .absorb(commitment)
-        .squeeze_and_reset(out);
-  }
+  MessageChallengeHash(const ParameterSet& set, std::span<const std::byte, 64> digest);
+  void stream(std::span<const std::byte> commitment, std::span<std::byte> out) override;
 
  private:
-  std::string_view label_;
-  std::span<const std::byte> digest_;
+  std::array<std::byte, 128> prefix_;
+  std::size_t prefix_size_;
   Shake256 hash_;
 };
 

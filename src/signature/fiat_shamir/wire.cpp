@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "fiat_shamir/pair_code.hpp"
-#include "fiat_shamir/rounding.hpp"
+#include "fiat_shamir/rounding_kernels.hpp"
 #include "fiat_shamir/setup.hpp"
 #include "postern/support/bit_stream.hpp"
 #include "postern/support/error.hpp"
@@ -62,15 +62,19 @@ void get_gaps(BitReader& reader, const ParameterSet& set, Coefficients c, std::s
   }
 }
 
-// Each format says what it `holds`, and how to `put` and `get` that.
+// Each format says what it `holds`, and how to `put` and `get` that. Whatever the bits, `get` makes
+// a challenge that the format holds.
 class GlpFormat {
  public:
   GlpFormat(const ParameterSet& set, const GlpSet& glp)
       : glp_(glp), n_(set.degree), block_(n_ / set.weight), bound_(glp.response_bound()) {}
 
-  bool holds(ConstCoefficients z, const Challenge& challenge) const {
+  bool holds(const Challenge& challenge) const {
     for (std::size_t i = 0; i < challenge.size; ++i)
       if (challenge.slots[i].position - i * block_ >= block_) return false;
+    return true;
+  }
+  bool holds(ConstCoefficients z) const {
     return all_within(z, bound_) && glp_count_escapes(z.last(n_), glp_) <= glp_.most_escapes;
   }
   void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
@@ -91,10 +95,13 @@ class GlpFormat {
   }
   void get(BitReader& reader, Coefficients z, Coefficients c) const {
     get_bounded<2>(reader, z.first(n_), bound_);
-    const std::array<std::int32_t, 4> meanings = {-bound_, 0, bound_, 0};
+    std::array<std::array<std::int32_t, 2>, 16> meanings;  // Of two codes at once.
+    for (int codes = 0; codes < 16; ++codes)
+      meanings[codes] = {(codes % 4 - 1) * bound_, (codes / 4 - 1) * bound_};
     for (std::size_t first = n_; first < z.size(); first += kRun) {
       const Word group = reader.get(2 * kRun);
-      for (std::size_t i = 0; i < kRun; ++i) z[first + i] = meanings[(group >> (2 * i)) & 3];
+      for (std::size_t i = 0; i < kRun; i += 2)
+        std::ranges::copy(meanings[(group >> (2 * i)) & 15], &z[first + i]);
       for (Word rest = escapes_in(group); rest != 0; rest &= rest - 1) {
         std::int32_t& value = z[first + std::countr_zero(rest) / 2];
         get_bounded<1>(reader, {&value, 1}, bound_);
@@ -108,8 +115,8 @@ class GlpFormat {
   }
 
  private:
-  static constexpr std::size_t kRun =
-      16;  // The codes of so many entries of z2 precede their escapes.
+  // The codes of so many entries of z2 come before their escapes.
+  static constexpr std::size_t kRun = 16;
   static constexpr std::int32_t kEscape = 3;
   static Word escapes_in(Word codes) { return codes & (codes >> 1) & 0x55555555; }
   // 0, 1 and 2 for -K, 0 and K. Which it is cannot be predicted, so this does not branch.
@@ -127,9 +134,11 @@ class BlissFormat {
   BlissFormat(const ParameterSet& set, const BlissSet& bliss)
       : set_(set), bliss_(bliss), code_(once_for<PairCode>(set, [&] { return PairCode(bliss); })) {}
 
-  bool holds(ConstCoefficients z, const Challenge& challenge) const {
-    return std::ranges::all_of(challenge.terms(), [](Monomial term) { return term.sign > 0; }) &&
-           all_within(z.first(set_.degree), bliss_.entry_bound) &&
+  static bool holds(const Challenge& challenge) {
+    return std::ranges::all_of(challenge.terms(), [](Monomial term) { return term.sign > 0; });
+  }
+  bool holds(ConstCoefficients z) const {
+    return all_within(z.first(set_.degree), bliss_.entry_bound) &&
            all_within(z.last(set_.degree), bliss_.hint_bound());
   }
   void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
@@ -156,9 +165,8 @@ class RingTeslaFormat {
   RingTeslaFormat(const ParameterSet& set, const RingTeslaSet& tesla)
       : set_(set), bound_(tesla.response_bound()) {}
 
-  bool holds(ConstCoefficients z, const Challenge& /*challenge*/) const {
-    return all_within(z, bound_);
-  }
+  static bool holds(const Challenge& /*challenge*/) { return true; }
+  bool holds(ConstCoefficients z) const { return all_within(z, bound_); }
   void put(BitWriter& writer, ConstCoefficients z, const Challenge& challenge) const {
     put_bounded<2>(writer, z, bound_);
     put_gaps(writer, set_, challenge, 1);
@@ -189,7 +197,7 @@ ByteVector pack_signature(const ParameterSet& set, ConstCoefficients values) {
   ByteVector bytes;
   std::size_t used = 0;
   with_format(set, [&](const auto& format) {
-    if (challenge.size != set.weight || !format.holds(z, challenge))
+    if (challenge.size != set.weight || !format.holds(challenge) || !format.holds(z))
       throw ParameterError(concat("this signature is outside the bounds of ", set.name,
                                   ", so it is invalid and has no binary form; keep it as JSON"));
     BitWriter writer(bytes, 8 * kMostPackedBytes);
@@ -209,8 +217,7 @@ void unpack_signature(const ParameterSet& set, std::span<const std::byte> bytes,
     BitReader reader(bytes);
     format.get(reader, z, c);
     if (!reader.finish().empty()) throw_damaged("unused bytes follow the signature");
-    if (!format.holds(z, Challenge::from_coefficients(c, set.weight)))
-      throw_damaged(concat("its values are outside the bounds of ", set.name));
+    if (!format.holds(z)) throw_damaged(concat("its values are outside the bounds of ", set.name));
   });
 }
 

@@ -1,7 +1,7 @@
-#include "fiat_shamir/rounding.hpp"
+#include "fiat_shamir/rounding_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "fiat_shamir/rounding.cpp"
+#define HWY_TARGET_INCLUDE "fiat_shamir/rounding_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "postern/kernel/small_inl.hpp"

@@ -5,7 +5,7 @@
 #include "postern/support/buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "small_ring.cpp"
+#define HWY_TARGET_INCLUDE "small_ring_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "postern/kernel/small_inl.hpp"

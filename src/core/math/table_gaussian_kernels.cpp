@@ -4,7 +4,7 @@
 #include "postern/support/buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "constant_time_gaussian.cpp"
+#define HWY_TARGET_INCLUDE "table_gaussian_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "postern/kernel/modular_inl.hpp"
