@@ -72,16 +72,17 @@ postern_test(security SOURCES trapdoor/security_test.cpp LINKS postern::signatur
 target_compile_definitions(test_security PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 postern_test(fiat_shamir EACH_SIMD SOURCES math/small_ring_test.cpp signature/fiat_shamir_test.cpp
-             signature/fiat_shamir_inner_test.cpp signature/without_exceptions.cpp
-             LINKS postern::signature nlohmann_json::nlohmann_json)
+             signature/fiat_shamir_inner_test.cpp LINKS postern::signature nlohmann_json::nlohmann_json)
 postern_test(fiat_shamir_statistics LINKS postern::signature SOURCES math/table_gaussian_test.cpp
              signature/fiat_shamir_files_test.cpp signature/fiat_shamir_statistics_test.cpp)
-foreach(target test_fiat_shamir test_fiat_shamir_statistics)
+add_library(test_without_exceptions OBJECT signature/without_exceptions.cpp)
+target_link_libraries(test_without_exceptions PRIVATE postern::signature)
+target_compile_options(test_without_exceptions PRIVATE -O0 -fno-exceptions -fno-rtti)
+foreach(target test_fiat_shamir test_fiat_shamir_statistics test_without_exceptions)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src/signature)
 endforeach()
 target_compile_definitions(test_fiat_shamir PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_memalign)
-set_source_files_properties(signature/without_exceptions.cpp PROPERTIES
-                            COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")
+add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)

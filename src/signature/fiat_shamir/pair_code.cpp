@@ -14,12 +14,11 @@ namespace {
 // 2^28 times the mean of share(x) / whole, for x from the Gaussian.
 template <class Share>
 Word expectation(const std::vector<Word>& weights, std::int32_t whole, const Share& share) {
-  DoubleWord part = 0;
-  DoubleWord total = 0;
-  const auto reach = static_cast<std::int32_t>(weights.size()) - 1;
-  for (std::int32_t x = -reach; x <= reach; ++x) {
-    part += weights[std::abs(x)] * static_cast<Word>(share(x));
-    total += weights[std::abs(x)] * static_cast<Word>(whole);
+  DoubleWord part = weights[0] * share(0);
+  DoubleWord total = weights[0] * whole;
+  for (std::int32_t x = 1; x < std::ssize(weights); ++x) {
+    part += weights[x] * (share(x) + share(-x));
+    total += weights[x] * 2 * whole;
   }
   return static_cast<Word>((part << 28) / total);
 }

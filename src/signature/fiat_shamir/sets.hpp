@@ -1,4 +1,4 @@
-// The fifteen parameter sets. The letters in the comments are those of docs/fiat-shamir.md.
+// The fifteen parameter sets. The comments give the letters that formulas use.
 #pragma once
 
 #include <array>
