@@ -60,7 +60,8 @@ struct FiatShamirStatistics : EachSet {
     const detail::Protocol& protocol = *detail::Setup::of(params.set()).protocol;
     const detail::Signer signer = detail::signer_of(key);
     const Message::Digest digest{};
-    detail::MessageChallengeHash hash(params.set(), digest);
+    detail::Shake256 shake;
+    detail::MessageChallengeHash hash(params.set(), digest, shake);
     detail::SourceOf random(rng);
     const auto commitment = protocol.commit(signer, {z, scratch}, random);
     const std::vector<std::int32_t> mask = z;

@@ -89,6 +89,9 @@ TEST_P(FiatShamirSet, HashesMessagesAndContextsLikeTheModel) {
     EXPECT_EQ(model.challenge(verifier.polynomials(), message, signature.polynomials(), context),
               signature.polynomials().back());
     EXPECT_TRUE(verifier.verify(message, signature, context));
+    const Message pieces = key.begin_message(context).update("").update(message);
+    EXPECT_TRUE(verifier.verify(pieces, signature));
+    EXPECT_TRUE(verifier.verify(message, key.sign(pieces, rng), context));
     EXPECT_FALSE(verifier.verify(message + "0", signature, context));
     EXPECT_FALSE(verifier.verify(message, signature, context.empty() ? "invoice" : ""));
   }

@@ -44,6 +44,22 @@ FiatShamir::Polynomials split(detail::ConstCoefficients values, std::size_t degr
   return polynomials;
 }
 
+// A context has a purpose of its own, so no message without one can pass for a message with one.
+Shake256& begin_digest(Shake256& hash, const FiatShamirVerifyingKey& key,
+                       std::string_view context) {
+  const std::string_view purpose = context.empty() ? "message" : "message-in-context";
+  detail::begin_hash(hash, key.params().set().label, purpose).absorb(key.state().digest);
+  return context.empty() ? hash : hash.field(context);
+}
+
+// Leaves the hash ready for another use.
+Message::Digest digest_of(Bytes message, Shake256& hash, const FiatShamirVerifyingKey& key,
+                          std::string_view context) {
+  Message::Digest digest;
+  begin_digest(hash, key, context).absorb(message.span()).squeeze_and_reset(digest);
+  return digest;
+}
+
 // On the stack, and wiped when it dies.
 class Scratch {
  public:
@@ -142,23 +158,31 @@ FiatShamir::Polynomials FiatShamirVerifyingKey::polynomials() const {
   return split(state_->values, params_.degree());
 }
 
-// A context has a purpose of its own, so no message without one can pass for a message with one.
 Message FiatShamirVerifyingKey::begin_message(std::string_view context) const {
   Shake256 prefix;
-  detail::begin_hash(prefix, params_.set().label,
-                     context.empty() ? "message" : "message-in-context")
-      .absorb(state_->digest);
-  if (!context.empty()) prefix.field(context);
+  begin_digest(prefix, *this, context);
   return {std::move(prefix), state_->digest};
 }
 
 bool FiatShamirVerifyingKey::verify(const Message& message,
                                     const FiatShamirSignature& signature) const {
+  Shake256 hash;
+  return verify_digest(message.digest_for(state_->digest), signature, hash);
+}
+
+bool FiatShamirVerifyingKey::verify(Bytes message, const FiatShamirSignature& signature,
+                                    std::string_view context) const {
+  Shake256 hash;
+  return verify_digest(digest_of(message, hash, *this, context), signature, hash);
+}
+
+bool FiatShamirVerifyingKey::verify_digest(const Message::Digest& digest,
+                                           const FiatShamirSignature& signature,
+                                           Shake256& idle) const {
   if (signature.params() != params_)
     throw ParameterError(concat("a ", signature.params().name(), " signature does not suit a ",
                                 params_.name(), " key; use the key that it was made with"));
-  const Message::Digest digest = message.digest_for(state_->digest);
-  detail::MessageChallengeHash hash(params_.set(), digest);
+  detail::MessageChallengeHash hash(params_.set(), digest, idle);
   Scratch scratch(params_);
   const auto values = signature.values();
   return Setup::of(params_.set())
@@ -184,8 +208,19 @@ FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& para
 }
 
 FiatShamirSignature FiatShamirSigningKey::sign(const Message& message, Rng& rng) const {
+  Shake256 hash;
+  return sign_digest(message.digest_for(verifying_key_.state().digest), rng, hash);
+}
+
+FiatShamirSignature FiatShamirSigningKey::sign(Bytes message, Rng& rng,
+                                               std::string_view context) const {
+  Shake256 hash;
+  return sign_digest(digest_of(message, hash, verifying_key_, context), rng, hash);
+}
+
+FiatShamirSignature FiatShamirSigningKey::sign_digest(const Message::Digest& digest, Rng& rng,
+                                                      Shake256& idle) const {
   const detail::ParameterSet& set = params().set();
-  const Message::Digest digest = message.digest_for(verifying_key_.state().digest);
 
   // Whatever changes how the stream is used must change the stream: the set, which the seed covers,
   // and the sampler. All of it fits one block of the hash.
@@ -193,13 +228,12 @@ FiatShamirSignature FiatShamirSigningKey::sign(const Message& message, Rng& rng)
       chosen_sampler_ ? chosen_sampler_->method() : GaussianMethod::constant_time;
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
-  Shake256 keying;
-  keying.absorb(state_->seed.bytes).absorb(fresh.bytes).absorb(digest);
-  keying.absorb(std::as_bytes(std::span(&method, 1))).squeeze_and_reset(fresh.bytes);
+  idle.absorb(state_->seed.bytes).absorb(fresh.bytes).absorb(digest);
+  idle.absorb(std::as_bytes(std::span(&method, 1))).squeeze_and_reset(fresh.bytes);
   Rng stream = Rng::from_seed(fresh.bytes);
 
   detail::SourceOf random(stream);
-  detail::MessageChallengeHash hash(set, digest);
+  detail::MessageChallengeHash hash(set, digest, idle);
   Buffer<std::int32_t> values(params().signature_names().size() * set.degree);
   Scratch scratch(params());
   const std::span all(values);

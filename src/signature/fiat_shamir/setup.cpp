@@ -80,10 +80,11 @@ Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view pu
 }
 
 MessageChallengeHash::MessageChallengeHash(const ParameterSet& set,
-                                           std::span<const std::byte, 64> digest)
+                                           std::span<const std::byte, 64> digest, Shake256& hash)
     : prefix_size_(
           std::ranges::copy(digest, write_prefix(prefix_.data(), set.label, "challenge")).out -
-          prefix_.data()) {}
+          prefix_.data()),
+      hash_(hash) {}
 
 void MessageChallengeHash::stream(std::span<const std::byte> commitment, std::span<std::byte> out) {
   hash_.absorb({prefix_.data(), prefix_size_}).absorb(commitment).squeeze_and_reset(out);

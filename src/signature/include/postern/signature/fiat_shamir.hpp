@@ -114,9 +114,7 @@ class FiatShamirVerifyingKey {
   /// throws ParameterError, which names both.
   [[nodiscard]] bool verify(const Message& message, const FiatShamirSignature& signature) const;
   [[nodiscard]] bool verify(Bytes message, const FiatShamirSignature& signature,
-                            std::string_view context = {}) const {
-    return verify(begin_message(context).update(message), signature);
-  }
+                            std::string_view context = {}) const;
 
   friend bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b);
 
@@ -125,6 +123,9 @@ class FiatShamirVerifyingKey {
   const detail::PublicState& state() const noexcept { return *state_; }
 
  private:
+  bool verify_digest(const Message::Digest& digest, const FiatShamirSignature& signature,
+                     detail::Shake256& idle) const;
+
   FiatShamirParams params_;
   std::shared_ptr<const detail::PublicState> state_;
 };
@@ -146,9 +147,7 @@ class FiatShamirSigningKey {
 
   /// Mixes a secret of the key and the message into `rng`, so a replayed generator does no harm.
   FiatShamirSignature sign(const Message& message, Rng& rng) const;
-  FiatShamirSignature sign(Bytes message, Rng& rng, std::string_view context = {}) const {
-    return sign(begin_message(context).update(message), rng);
-  }
+  FiatShamirSignature sign(Bytes message, Rng& rng, std::string_view context = {}) const;
 
   /// The same BLISS key, drawing its masks by another method. Published attacks recover the key
   /// from the timing of all but the default. Files do not keep the choice. Other families throw
@@ -162,6 +161,9 @@ class FiatShamirSigningKey {
   const detail::SecretState& state() const noexcept { return *state_; }
 
  private:
+  FiatShamirSignature sign_digest(const Message::Digest& digest, Rng& rng,
+                                  detail::Shake256& idle) const;
+
   FiatShamirVerifyingKey verifying_key_;
   std::shared_ptr<const detail::SecretState> state_;
   std::shared_ptr<const TableGaussian> chosen_sampler_;
