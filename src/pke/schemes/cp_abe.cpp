@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "policy.hpp"
+#include "postern/lattice/blocks.hpp"
 #include "postern/trapdoor/extension.hpp"
 #include "scheme.hpp"
 

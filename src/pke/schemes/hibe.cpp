@@ -2,6 +2,7 @@
 // F = [A | B_1 + Tag(1, id_1) g | ... | B_j + Tag(j, id_j) g]. At depth 1 it is the tag IBE.
 #include <algorithm>
 
+#include "postern/lattice/blocks.hpp"
 #include "postern/trapdoor/extension.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "scheme.hpp"
