@@ -9,7 +9,7 @@ P is odd; this fits P(N) / N as a polynomial in N^2.
 
 import math
 
-import mpmath as mp  # type: ignore[import-untyped]
+import mpmath as mp
 
 ETA = 4.578 / math.sqrt(2 * math.pi)
 LARGEST_NORMAL = 10.34
