@@ -108,6 +108,8 @@ OutputFile::~OutputFile() { discard(); }
 
 void OutputFile::write(std::span<const std::byte> data) {
   require_open();
+  start_writeback();
+  written_ += data.size();
   while (!data.empty()) {
     const ssize_t written = ::write(descriptor_, data.data(), data.size());
     if (written < 0 && errno != EINTR) fail(errno);
@@ -178,6 +180,18 @@ void OutputFile::create() {
   descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
   if (descriptor_ < 0) fail(errno);
   temporary_ = std::move(name);
+}
+
+// Lets the disk work while a long file is still being made, so that commit has little to wait for.
+// It only starts the work, and leaves errors for fsync to report.
+void OutputFile::start_writeback() noexcept {
+  constexpr std::size_t kWindowBytes = std::size_t{8} << 20;
+  if (target_.empty() || written_ - sent_ < kWindowBytes) return;
+#ifdef SYNC_FILE_RANGE_WRITE
+  sync_file_range(descriptor_, static_cast<off_t>(sent_), static_cast<off_t>(written_ - sent_),
+                  SYNC_FILE_RANGE_WRITE);
+#endif
+  sent_ = written_;
 }
 
 void OutputFile::flush() {

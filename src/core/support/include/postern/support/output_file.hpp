@@ -32,6 +32,7 @@ class OutputFile {
   [[noreturn]] void fail(int error_number);
   void require_open() const;
   void create();
+  void start_writeback() noexcept;
   void flush();
   void publish();
   void discard() noexcept;
@@ -41,6 +42,8 @@ class OutputFile {
   std::filesystem::path temporary_;  // Empty while the contents have no name.
   OutputOptions options_;
   int descriptor_ = -1;
+  std::size_t written_ = 0;
+  std::size_t sent_ = 0;  // Of those, the bytes that the disk has been asked to take.
 };
 
 }  // namespace postern
