@@ -6,6 +6,7 @@
 
 #include "postern/lattice/blocks.hpp"
 #include "postern/lattice/digit_multiplier.hpp"
+#include "postern/lattice/hashing.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
@@ -62,20 +63,6 @@ void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {
   for (const double width :
        {params.trapdoor_stddev().value(), params.trapdoor_cap(), params.stddev().value()})
     hash.field(std::bit_cast<std::uint64_t>(width));
-}
-
-// SHA-256 of each 256 KiB of the limbs, as 64-bit little-endian words, so that threads can share
-// it.
-void absorb_residues(detail::Shake256& hash, const Grid& grid) {
-  constexpr std::size_t kLeafWords = 32'768;
-  const std::span words(grid.all().data, grid.shape().size() * grid.limbs());
-  std::vector<detail::Digest> leaves(detail::ceil_div(words.size(), kLeafWords));
-  detail::parallel_pieces(
-      words.size(), kLeafWords, detail::Work{4.0 * static_cast<double>(words.size())},
-      [&](std::size_t first, std::size_t count) {
-        leaves[first / kLeafWords] = detail::sha256(std::as_bytes(words.subspan(first, count)));
-      });
-  hash.field(std::as_bytes(std::span(leaves)));
 }
 
 }  // namespace
@@ -158,7 +145,7 @@ const detail::Digest& PublicMatrix::digest() const {
     auto hash = detail::Shake256::for_purpose("public digest");
     absorb_params(hash, params());
     hash.field(seed() ? std::span<const std::byte>(*seed()) : std::span<const std::byte>());
-    absorb_residues(hash, whole().rest().left());
+    hash.field(detail::residue_digests(whole().rest().left()));
     detail::Digest digest;
     hash.squeeze(digest);
     return digest;

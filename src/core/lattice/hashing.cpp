@@ -69,6 +69,18 @@ ByteVector Xof::bytes(std::size_t count) const {
   return out;
 }
 
+ByteVector detail::residue_digests(const Grid& grid) {
+  constexpr std::size_t kLeafWords = 32'768;
+  const std::span words(grid.all().data, grid.shape().size() * grid.limbs());
+  ByteVector leaves(ceil_div(words.size(), kLeafWords) * sizeof(Digest));
+  parallel_pieces(words.size(), kLeafWords, Work{4.0 * static_cast<double>(words.size())},
+                  [&](std::size_t first, std::size_t count) {
+                    std::ranges::copy(sha256(std::as_bytes(words.subspan(first, count))),
+                                      &leaves[first / kLeafWords * sizeof(Digest)]);
+                  });
+  return leaves;
+}
+
 Matrix<> hash_to_ring(const Ring& ring, std::size_t rows, std::size_t cols, const Xof& xof) {
   detail::Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
   for (const detail::Factor& factor : ring.tables().factors()) hash_residues(factor, xof, grid);

@@ -56,5 +56,9 @@ Xof library_xof(std::string_view purpose, const Fields&... fields) {
   return xof;
 }
 
+// SHA-256 of each 256 KiB of the limbs, as 64-bit little-endian words, so that threads can share
+// it.
+ByteVector residue_digests(const Grid& grid);
+
 }  // namespace detail
 }  // namespace postern
