@@ -51,6 +51,15 @@ Derived derive(const EncryptionKey& key, const Label& label, Bytes message) {
   return {ByteVector(both.begin(), both.begin() + kMessageBytes), std::move(parts)};
 }
 
+// The residues enter by their digests: packing them for SHAKE would take several times as long.
+ByteVector rejection_key(const SecretBytes<32>& secret, const Ciphertext& ciphertext) {
+  Xof xof = add_label(library_xof("reject", secret.bytes, ciphertext.key_fingerprint()),
+                      ciphertext.label());
+  for (const auto& [row, carrier] : ciphertext.parts())
+    xof.add(detail::residue_digests(row.grid()), detail::residue_digests(carrier.matrix().grid()));
+  return xof.bytes(kMessageBytes);
+}
+
 // All ones if they agree, and else zero. The compiler must not see that there are only two values,
 // or it may branch.
 std::byte agreement_mask(const std::vector<CpaCiphertext>& a, const std::vector<CpaCiphertext>& b) {
@@ -236,9 +245,7 @@ Poly<> DecryptionKey::cpa_phase(const Ciphertext& ciphertext) const {
 ByteVector DecryptionKey::decapsulate(const Ciphertext& ciphertext) const {
   const ByteVector message = decode_message(cpa_phase(ciphertext));
   auto [shared_key, expected] = derive(public_, ciphertext.label(), message);
-  // The stored form holds the fingerprint and the label too.
-  const ByteVector rejection =
-      library_xof("reject", rejection_secret_.bytes, to_bytes(ciphertext)).bytes(kMessageBytes);
+  const ByteVector rejection = rejection_key(rejection_secret_, ciphertext);
   const std::byte accept = agreement_mask(ciphertext.parts(), expected);
   for (std::size_t i = 0; i < kMessageBytes; ++i)
     shared_key[i] = (shared_key[i] & accept) | (rejection[i] & ~accept);

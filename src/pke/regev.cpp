@@ -57,10 +57,8 @@ ByteVector decode_message(const Poly<>& noisy) {
   return message;
 }
 
-CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head,
-                                 const std::vector<Matrix<Form::ntt>>& blocks,
-                                 SeededNoise block_noise, const Poly<Form::ntt>& target,
-                                 Bytes message, Bytes coins) {
+CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
+                                 const Poly<Form::ntt>& target, Bytes message, Bytes coins) {
   const Ring& ring = head.ring();
   const auto w = to_ntt(hash_to_ring(ring, detail::library_xof("secret", coins.span())));
   const auto noisy_product = [&](const Matrix<Form::ntt>& part, SeededNoise noise,
@@ -69,15 +67,16 @@ CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head,
            Matrix<>(ring, noise.sample(ring, coins, first, part.cols()));
   };
 
-  std::vector<std::size_t> starts{head.cols()};
-  for (const auto& block : blocks) starts.push_back(starts.back() + block.cols());
-  Matrix<> row(ring, 1, starts.back());
+  Matrix<> row(ring, 1, head.cols() + blocks.count * blocks.columns);
   row.set_block(0, 0, noisy_product(head, SeededNoise::narrow(), 0));
   const detail::Work work{15.0 * static_cast<double>(row.cols() * ring.degree())};
-  detail::parallel_for(blocks.size(), work, [&](std::size_t i) {
-    row.set_block(0, starts[i], noisy_product(blocks[i], block_noise, starts[i]));
+  detail::parallel_for(blocks.count, work, [&](std::size_t index) {
+    const Matrix<Form::ntt> block = blocks.make(index);
+    detail::require_same_shape(block.grid().shape(), {1, blocks.columns, ring.degree()});
+    const std::size_t first = head.cols() + index * blocks.columns;
+    row.set_block(0, first, noisy_product(block, blocks.noise, first));
   });
-  const Poly<> mask(noisy_product(target, SeededNoise::narrow(), starts.back()));
+  const Poly<> mask(noisy_product(target, SeededNoise::narrow(), row.cols()));
   return {std::move(row), add_message(mask, message)};
 }
 

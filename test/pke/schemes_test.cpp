@@ -195,6 +195,27 @@ TEST_P(EveryScheme, SurvivesEveryFormAndThreadCount) {
   EXPECT_THAT(refusal<DecryptionKey>(json), HasSubstr("does not belong"));
 }
 
+// Past the checksum, a file with a changed length, count or name is refused or is read as written.
+TEST(EncryptionFiles, HaveOneEncoding) {
+  const auto change_bytes = []<class T>(const T& object, std::size_t first, std::size_t count) {
+    const std::string file = stored(object);
+    for (std::size_t at = first; at < first + count; ++at) {
+      std::string changed = file;
+      changed[at] = static_cast<char>(changed[at] ^ 1 << at % 3);
+      changed = resealed(changed);
+      if (refusal<T>(changed) != "accepted") continue;
+      EXPECT_TRUE(stored(loaded<T>(changed)) == changed) << "byte " << at;
+    }
+  };
+  Rng rng = Rng::from_seed("encodings");
+  for (const Case& item : kCases) {
+    const DecryptionKey key = key_for(item.params(), item.key, rng);
+    const EncryptionKey& public_key = key.encryption_key();
+    change_bytes(public_key.encapsulate(item.ciphertext, rng).ciphertext, kChecksumStart, 200);
+    change_bytes(key, stored(public_key).size() - 70, 140);  // The task, label and circuit.
+  }
+}
+
 // If this changes, so does every GPV identity key: raise kSamplerVersion in keys.cpp.
 TEST(GpvIbe, KeysArePinned) {
   Rng rng = Rng::from_seed("pinned");

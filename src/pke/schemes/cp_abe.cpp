@@ -111,15 +111,17 @@ class CpAbe final : public CpaScheme {
   // Each clause has its own coins: under one w, two clauses would admit keys that satisfy neither.
   Parts encrypt(const PublicParts& key, const Label& policy, Bytes message,
                 Bytes coins) const override {
+    const Setting& setting = key.setting();
     const auto u = to_ntt(key.target());
     Parts parts;
-    for (const Clause& clause : clauses_of(key.setting(), policy)) {
-      std::vector<Matrix<Form::ntt>> allowed;
+    for (const Clause& clause : clauses_of(setting, policy)) {
+      std::vector<std::size_t> allowed;
       for (std::size_t block = 0; block < clause.size(); ++block)
-        if (clause[block]) allowed.push_back(key.block_ntt(block));
+        if (clause[block]) allowed.push_back(block);
+      const RowBlocks rows{allowed.size(), setting.gadget().digits(), setting.block_noise,
+                           [&](std::size_t i) { return key.block_ntt(allowed[i]); }};
       const ByteVector own_coins = library_xof("clause", coins.span(), parts.size()).bytes(32);
-      parts.push_back(dual_regev_encrypt(key.head(), allowed, key.setting().block_noise, u, message,
-                                         own_coins));
+      parts.push_back(dual_regev_encrypt(key.head(), rows, u, message, own_coins));
     }
     return parts;
   }

@@ -29,7 +29,7 @@ class GpvIbe final : public CpaScheme {
   Parts encrypt(const PublicParts& key, const Label& identity, Bytes message,
                 Bytes coins) const override {
     const auto u = to_ntt(Poly<>(target_of(key, identity).matrix()));
-    return {dual_regev_encrypt(key.head(), {}, SeededNoise::narrow(), u, message, coins)};
+    return {dual_regev_encrypt(key.head(), {}, u, message, coins)};
   }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& identity,

@@ -24,6 +24,26 @@ Matrix<> extension(const PublicParts& key, const Label& path, std::size_t level)
          setting.tags.value().tag(level + 1, path.parts()[level]) * setting.gadget();
 }
 
+// The columns of the path's levels from `first` on.
+Matrix<> extensions_from(const PublicParts& key, const Label& path, std::size_t first) {
+  std::vector<Matrix<>> levels;
+  for (std::size_t level = first; level < path.parts().size(); ++level)
+    levels.push_back(extension(key, path, level));
+  return beside(levels);
+}
+
+// A key has the width of its parent's trapdoor, which each delegation widens.
+Stddev key_width(const EncryptionSetting& setting, std::size_t levels) {
+  const Gadget& gadget = setting.gadget();
+  Stddev width = setting.master().stddev();
+  for (std::size_t level = 1; level < levels; ++level) {
+    const std::size_t rows = setting.columns(blocks_of(setting, level));
+    width = preimage_stddev(
+        gadget, singular_value_cap(setting.ring.degree(), rows, gadget.digits(), width));
+  }
+  return width;
+}
+
 bool is_ancestor(const Label& upper, const Label& lower) {
   return upper.parts().size() < lower.parts().size() &&
          std::equal(upper.parts().begin(), upper.parts().end(), lower.parts().begin());
@@ -38,17 +58,9 @@ class Hibe final : public CpaScheme {
     return setting.hiding_noise(blocks(setting));
   }
 
-  // A key has the width of its parent's trapdoor, which each delegation widens.
   double noise(const Setting& setting, const KeyMaterial* key) const override {
     const std::size_t levels = key != nullptr ? key->label.parts().size() : setting.depth;
-    const Gadget& gadget = setting.gadget();
-    Stddev width = setting.master().stddev();
-    for (std::size_t level = 1; level < levels; ++level) {
-      const std::size_t rows = setting.columns(blocks_of(setting, level));
-      width = preimage_stddev(
-          gadget, singular_value_cap(setting.ring.degree(), rows, gadget.digits(), width));
-    }
-    return setting.dual_noise(width, blocks_of(setting, levels),
+    return setting.dual_noise(key_width(setting, levels), blocks_of(setting, levels),
                               setting.block_noise.stddev().value());
   }
 
@@ -62,11 +74,11 @@ class Hibe final : public CpaScheme {
 
   Parts encrypt(const PublicParts& key, const Label& path, Bytes message,
                 Bytes coins) const override {
-    std::vector<Matrix<Form::ntt>> levels;
-    for (std::size_t level = 0; level < path.parts().size(); ++level)
-      levels.push_back(to_ntt(extension(key, path, level)));
-    return {dual_regev_encrypt(key.head(), levels, key.setting().block_noise, to_ntt(key.target()),
-                               message, coins)};
+    const Setting& setting = key.setting();
+    const RowBlocks levels{path.parts().size(), blocks_of(setting, 1) * setting.gadget().digits(),
+                           setting.block_noise,
+                           [&](std::size_t level) { return to_ntt(extension(key, path, level)); }};
+    return {dual_regev_encrypt(key.head(), levels, to_ntt(key.target()), message, coins)};
   }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& path,
@@ -76,23 +88,25 @@ class Hibe final : public CpaScheme {
       throw ParameterError(concat(detail::quoted(path.to_string()), " does not lie below ",
                                   detail::quoted(issuer.label.to_string()),
                                   "; give a whole path that starts with it"));
-    const std::size_t last = path.parts().size() - 1;
-    Trapdoor parent = issuer.trapdoor;
-    for (std::size_t level = issuer.label.parts().size(); level < last; ++level)
-      parent = delegate(parent, extension(key, path, level), rng);
-
-    const Matrix<> own = extension(key, path, last);
-    KeyMaterial secret{path, sample_left(parent, own, key.target(), rng)};
-    if (issuer.options.may_delegate && last + 1 < key.setting().depth)
-      secret.trapdoor = delegate(parent, own, rng);
+    const std::size_t first = issuer.label.parts().size();
+    const std::size_t levels = path.parts().size();
+    // At the parent's width any ancestor samples what the parent would, with no trapdoors between.
+    const Stddev width = key_width(key.setting(), levels);
+    const PreimageSampler sampler = width > issuer.trapdoor.stddev()
+                                        ? issuer.trapdoor.sampler({.stddev = width})
+                                        : issuer.trapdoor.sampler();
+    KeyMaterial secret{path,
+                       sample_left(sampler, extensions_from(key, path, first), key.target(), rng)};
+    if (issuer.options.may_delegate && levels < key.setting().depth)
+      for (std::size_t level = first; level < levels; ++level)
+        secret.trapdoor =
+            delegate(secret.trapdoor.value_or(issuer.trapdoor), extension(key, path, level), rng);
     return secret;
   }
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     require_levels(secret.label, key.setting().depth);
-    Matrix<> row = key.matrix.value().matrix();
-    for (std::size_t level = 0; level < secret.label.parts().size(); ++level)
-      row = beside(row, extension(key, secret.label, level));
+    const Matrix<> row = beside(key.matrix.value().matrix(), extensions_from(key, secret.label, 0));
     return row * secret.x == key.target().matrix() &&
            (!secret.trapdoor || secret.trapdoor->public_matrix().matrix() == row);
   }

@@ -195,13 +195,11 @@ class KpAbe final : public CpaScheme {
                 Bytes coins) const override {
     const Setting& setting = key.setting();
     const auto g = Matrix<Form::ntt>::identity(key.ring(), 1) * setting.gadget();
-    std::vector<Matrix<Form::ntt>> rows;
-    for (const bool held : held_attributes(attributes, setting.attributes)) {
-      rows.push_back(key.block_ntt(rows.size()));
-      if (held) rows.back() += g;
-    }
-    return {dual_regev_encrypt(key.head(), rows, setting.block_noise, to_ntt(key.target()), message,
-                               coins)};
+    const std::vector<bool> held = held_attributes(attributes, setting.attributes);
+    const RowBlocks rows{held.size(), g.cols(), setting.block_noise, [&](std::size_t i) {
+                           return held[i] ? key.block_ntt(i) + g : key.block_ntt(i);
+                         }};
+    return {dual_regev_encrypt(key.head(), rows, to_ntt(key.target()), message, coins)};
   }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& policy,

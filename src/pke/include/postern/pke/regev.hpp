@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+#include <functional>
 
 #include "postern/lattice/poly.hpp"
 #include "postern/math/stddev.hpp"
@@ -56,11 +56,17 @@ struct CpaCiphertext {
   Poly<> phase(const ShortMatrix& x) const { return carrier - Poly<>(row * x); }
 };
 
+/// The blocks beside A. Each is made when it is needed, on any thread, and dropped after.
+struct RowBlocks {
+  std::size_t count = 0;
+  std::size_t columns = 0;  ///< Of each.
+  SeededNoise noise = SeededNoise::narrow();
+  std::function<Matrix<Form::ntt>(std::size_t index)> make{};
+};
+
 /// Dual Regev for the row F = [head | blocks] and the target u. The head and the carrier get narrow
 /// noise. The coins must be secret, uniform and used once.
-CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head,
-                                 const std::vector<Matrix<Form::ntt>>& blocks,
-                                 SeededNoise block_noise, const Poly<Form::ntt>& target,
-                                 Bytes message, Bytes coins);
+CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
+                                 const Poly<Form::ntt>& target, Bytes message, Bytes coins);
 
 }  // namespace postern
