@@ -52,8 +52,11 @@ Token classify(std::string_view word) {
 std::size_t index_of(std::string_view name, const AttributeNames& known) {
   const auto found = std::ranges::find(known, name);
   if (found != known.end()) return static_cast<std::size_t>(found - known.begin());
+  // Two encodings of an accent look alike in the message.
+  const bool ascii = std::ranges::none_of(name, [](char byte) { return (byte & 0x80) != 0; });
   throw ParameterError(concat("there is no attribute ", detail::quoted(name), "; choose among ",
-                              Label::attributes(known)));
+                              Label::attributes(known),
+                              ascii ? "" : ", in the same Unicode normal form"));
 }
 
 class Parser {
