@@ -155,8 +155,8 @@ Setting choose(const EncryptionSpec& spec) {
   const std::size_t usual_depth = spec.scheme == EncryptionScheme::hibe     ? 2
                                   : spec.scheme == EncryptionScheme::kp_abe ? 3
                                                                             : 0;
-  const Setting task{spec.scheme, Ring({.degree = kKemDegree, .moduli = {kKemModulus}}),
-                     std::nullopt, spec.attributes, spec.depth.value_or(usual_depth)};
+  Setting task{spec.scheme, Ring({.degree = kKemDegree, .moduli = {kKemModulus}}), std::nullopt,
+               spec.attributes, spec.depth.value_or(usual_depth)};
   require_task(task);
   const double security = kHybridMargin * static_cast<double>(spec.security_bits);
   if (spec.scheme == EncryptionScheme::lpr) {
