@@ -88,7 +88,7 @@ class Encryption(CommandTest):
         self.postern("encrypt --key top.pub --identity sales/erin notes")
         self.opens("erin")
         self.opens("sales")
-        self.rejected("barred")
+        self.opens("barred")
         self.refused("extract --key barred --identity sales/erin --out x", "cannot make others")
         self.refused("extract --key sales --identity legal/erin --out x", "does not lie below")
         self.refused("extract --key top.key --identity a/b/c --out x", "has 3 levels")

@@ -19,6 +19,7 @@ TEST(Decapsulation, FollowsNoSecret) {
   } cases[] = {{EncryptionParams::named("kem-128"), {}, {}},
                {EncryptionParams::named("ibe-128"), Label::identity("x"), Label::identity("x")},
                {toy_params(hibe), path, path},
+               {toy_params(hibe), Label::identity("x"), path},
                {toy_params(cp_abe), held, policy},
                {toy_params(kp_abe, 1), policy, held}};
   Rng rng = Rng::from_seed("constant time");

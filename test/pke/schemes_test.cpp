@@ -246,8 +246,9 @@ TEST(Hibe, KeysOpenTheirOwnPathAndThoseBelow) {
     EXPECT_FALSE(opens(*key, Label::path({"y", "x"}), rng));
     EXPECT_FALSE(opens(*key, Label::identity("x/y"), rng));
   }
-  EXPECT_TRUE(opens(barred, top.label(), rng));
-  EXPECT_FALSE(opens(barred, middle.label(), rng));
+  for (const DecryptionKey* key : {&top, &middle, &leaf})
+    EXPECT_TRUE(opens(barred, key->label(), rng));
+  EXPECT_FALSE(opens(barred, Label::path({"y", "x"}), rng));
   EXPECT_FALSE(leaf.can_delegate());
   EXPECT_REFUSED("cannot make others", barred.delegate(middle.label(), rng));
   EXPECT_REFUSED("does not lie below", middle.delegate(Label::path({"x", "w", "z"}), rng));

@@ -70,7 +70,8 @@ Command extract_command() {
                 {"--out", "FILE", "The new key, with mode 0600", true},
                 {"--format", "FORM", "binary (default), text or json"}} +
           label_flags() +
-          Flags{{"--no-delegate", "", "hibe: the key cannot make or replace those below it"},
+          Flags{{"--no-delegate", "",
+                 "hibe: the key makes none below it, but still reads their files"},
                 {"--store", "FILE", "ibe: the issued keys (default: NAME.issued, by NAME.key)"}},
       .run = extract,
       .notes =

@@ -111,15 +111,15 @@ class Hibe final : public CpaScheme {
            (!secret.trapdoor || secret.trapdoor->public_matrix().matrix() == row);
   }
 
-  Poly<> phase(const PublicParts& key, const KeyMaterial& secret,
+  // An ancestor's row is the start of F and its target is the same, so it needs no trapdoor: less
+  // its last blocks, the ciphertext is one for the ancestor.
+  Poly<> phase(const PublicParts& /*key*/, const KeyMaterial& secret,
                const Ciphertext& ciphertext) const override {
     const Label& path = ciphertext.label();
     const CpaCiphertext& part = ciphertext.parts().front();
     if (secret.label == path) return part.phase(secret.x);
-    if (!secret.trapdoor || !is_ancestor(secret.label, path)) refuse_ciphertext(secret.label, path);
-    Rng rng = Rng::from_os();
-    return part.phase(
-        extract(key, {*secret.trapdoor, secret.label, {.may_delegate = false}}, path, rng).x);
+    if (!is_ancestor(secret.label, path)) refuse_ciphertext(secret.label, path);
+    return CpaCiphertext{part.row.block(0, 0, 1, secret.x.rows()), part.carrier}.phase(secret.x);
   }
 };
 

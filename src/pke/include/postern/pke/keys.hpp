@@ -83,7 +83,7 @@ class EncryptionKey {
 };
 
 struct ExtractOptions {
-  /// Whether a HIBE key above the last level can make, and so stand in for, the keys below it.
+  /// Whether a HIBE key gets a trapdoor to make the keys below it. It opens their data either way.
   bool may_delegate = true;
 };
 
