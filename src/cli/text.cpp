@@ -6,12 +6,11 @@
 #include <cmath>
 #include <iomanip>
 
+#include "postern/support/error.hpp"
+
 namespace postern::cli {
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 200;
-  return concat("'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "...'" : "'");
-}
+std::string quote(std::string_view text) { return printable(detail::quoted(text)); }
 
 std::string printable(std::string_view text) {
   const auto code = [&](std::size_t at) {

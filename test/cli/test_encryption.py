@@ -173,6 +173,14 @@ class Encryption(CommandTest):
         facts = json.loads(self.postern("inspect notes.enc --json").stdout)
         self.assertEqual(facts["identity"], name)
 
+    def test_a_long_name_is_cut_between_characters(self) -> None:
+        self.postern(f"keygen --scheme tag-ibe {TOY} --out top")
+        name, shown = "a" + "😀" * 60, "'a" + "😀" * 49 + "...'"
+        self.postern(f"encrypt --key top.pub --identity {name} notes")
+        self.postern(f"extract --key top.key {CAROL} --out carol")
+        self.rejected("carol", shown)
+        self.refused(f"decrypt --key carol {name}", shown)
+
     def test_a_terminal_sees_progress_and_no_ciphertext(self) -> None:
         self.postern("keygen --scheme kem-128 --out bob")
         os.truncate(self.folder / "notes", 40 << 20)
