@@ -144,7 +144,7 @@ class Encryption(CommandTest):
             (encrypt, "give --policy"),
             (f"{encrypt} --policy staff --seed 1", "--seed"),
             (f"{encrypt} --policy staff --out notes --force", "would destroy"),
-            ("encrypt --key bob.key notes", "wrong kind"),
+            ("encrypt --key bob.key notes", "a kem-128 decryption-key; give an encryption-key"),
             ("encrypt --key bob.pub missing", "cannot read 'missing'"),
             (f"encrypt --key bob.pub notes {CAROL}", "leave it out"),
             ("decrypt --key top.key notes --out x", "postern extract"),

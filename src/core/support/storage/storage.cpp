@@ -43,6 +43,12 @@ void require_label(std::string_view role, std::string_view label) {
                          kMaxLabelBytes, " lower-case letters, digits and hyphens"));
 }
 
+// Such as "a gpv signature" or "an encryption-key".
+std::string with_article(std::string_view scheme, std::string_view kind) {
+  const std::string name = concat(scheme, scheme.empty() ? "" : " ", kind);
+  return concat(name.find_first_of("aeio") == 0 ? "an " : "a ", name);
+}
+
 // Runs `step`, and gives its complaints about the data their subject.
 auto naming(std::string_view name, const auto& step) {
   try {
@@ -191,9 +197,9 @@ void StoredObject::decode(
     std::string_view kind, std::string_view family,
     const std::function<std::string(detail::FieldReader&)>& read_fields) const {
   if (!announces(kind, family))
-    throw FormatError(detail::concat(name_, " is the wrong kind of file: it holds a ", info_.scheme,
-                                     " ", info_.kind, "; give a ", family,
-                                     family.empty() ? "" : " ", kind, " instead"));
+    throw FormatError(detail::concat(name_, " is the wrong kind of file: it holds ",
+                                     detail::with_article(info_.scheme, info_.kind), "; give ",
+                                     detail::with_article(family, kind), " instead"));
   detail::naming(name_, [&] {
     contents_->read([&](detail::FieldReader& reader) {
       if (const std::string scheme = read_fields(reader); scheme != info_.scheme)
