@@ -134,23 +134,23 @@ void measure_threads() {
        {TrapdoorParams::named("gpv-128"), binary(512, 24), binary(1024, 27), binary(2048, 55),
         binary(4096, 54, 2), binary(8192, 54, 4)}) {
     Signer signer(params);
-    const std::size_t pairs = 500'000 / (params.ring().degree() * params.columns());
-    const std::vector<std::string> messages(2 * std::max<std::size_t>(pairs, 1), "message");
+    const std::size_t pairs = 1'000'000 / (params.ring().degree() * params.columns());
+    const std::vector<std::string> messages(2 * std::max<std::size_t>(pairs, 2), "message");
     const auto batch = [&] { postern::sign_batch(signer.key, messages, signer.rng); };
-    std::array<std::vector<double>, 3> ms;
-    for (int round = 0; round < 5; ++round) {
-      ms[0].push_back(bench::race({on_threads(1, batch)}, 1)[0]);
-      ms[1].push_back(in_two_processes(batch));
-      ms[2].push_back(bench::race({on_threads(2, batch)}, 1)[0]);
+    // Each round gives its own ratios, since the machine's speed drifts between rounds.
+    std::array<std::vector<double>, 5> speed_ups;
+    for (int round = 0; round < 11; ++round) {
+      const double alone = bench::race({on_threads(1, batch)}, 1)[0];
+      speed_ups[0].push_back(alone / in_two_processes(batch));
+      speed_ups[1].push_back(alone / bench::race({on_threads(2, batch)}, 1)[0]);
+      for (std::size_t i = 0; i < kSteps.size(); ++i) {
+        const auto step = [&] { kSteps[i].second(signer); };
+        const auto ms = bench::race({on_threads(1, step), on_threads(2, step)}, 1);
+        speed_ups[2 + i].push_back(ms[0] / ms[1]);
+      }
     }
-    std::printf("%-24s %9.2f %6.2f", label(params).c_str(),
-                bench::median(ms[0]) / bench::median(ms[1]),
-                bench::median(ms[0]) / bench::median(ms[2]));
-    for (const auto& named : kSteps) {
-      const auto step = [&] { named.second(signer); };
-      const auto pair = bench::race({on_threads(1, step), on_threads(2, step)});
-      std::printf(" %6.2f", pair[0] / pair[1]);
-    }
+    std::printf("%-27s", label(params).c_str());
+    for (const auto& column : speed_ups) std::printf(" %6.2f", bench::median(column));
     std::printf("\n");
     std::fflush(stdout);
   }

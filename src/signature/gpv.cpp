@@ -86,6 +86,7 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
                         : trapdoor_.sample_preimage(target, stream);
     if (x.squared_norm() > params().squared_norm_bound()) continue;
     x.drop_first_rows(params().rank());
+    x.publish();
     return {params(), salt, std::move(x)};
   }
   throw ParameterError(detail::concat("none of ", kAttempts, " preimages met the norm bound ",

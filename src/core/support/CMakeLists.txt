@@ -1,4 +1,5 @@
 postern_module(support SOURCES
+  block_cache.cpp
   buffer.cpp
   error.cpp
   fork.cpp

@@ -1,21 +1,18 @@
 #include "postern/support/buffer.hpp"
 
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <string>
 
+#include "block_cache.hpp"
 #include "postern/support/error.hpp"
 
 namespace postern::detail {
 namespace {
 
-constexpr std::size_t kVectorBytes = 64;
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 constexpr double kMebibyte = 1 << 20;
 
 // The least limit of this process's control group and those above it, as containers and Slurm set.
@@ -61,20 +58,16 @@ void* allocate(std::size_t count, std::size_t item_bytes) {
   if (count == 0) return nullptr;
   require_memory(static_cast<double>(count) * static_cast<double>(item_bytes), "an array");
   const std::size_t bytes = count * item_bytes;
-  const bool huge = bytes >= 2 * kHugePageBytes;
-  void* data = nullptr;
-  if (posix_memalign(&data, huge ? kHugePageBytes : kVectorBytes, bytes) != 0)
+  void* data = take_block(bytes);
+  if (data == nullptr)
     throw SystemError(concat("out of memory for ", bytes, " bytes; choose smaller dimensions"));
-#ifdef MADV_HUGEPAGE
-  if (huge) madvise(data, bytes, MADV_HUGEPAGE);  // Page faults would dominate key generation.
-#endif
   return data;
 }
 
-void wipe_and_free(void* data, std::size_t bytes) noexcept {
+void release(void* data, std::size_t bytes, bool secret) noexcept {
   if (data == nullptr) return;
-  wipe(data, bytes);
-  std::free(data);
+  if (secret) wipe(data, bytes);
+  return_block(data, bytes);
 }
 
 }  // namespace postern::detail

@@ -72,6 +72,8 @@ class Grid {
     return entries({first, 0}, count * shape_.cols);
   }
 
+  void publish() noexcept { words_.publish(); }
+
   // These check their ranges.
   ConstLimbSpan checked_entry(Position at) const;
   Grid block(Position first, std::size_t rows, std::size_t cols, std::size_t limbs) const;

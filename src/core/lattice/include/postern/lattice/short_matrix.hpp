@@ -57,6 +57,7 @@ class ShortMatrix {
   explicit ShortMatrix(detail::Grid grid);  // Measures the bound.
   const detail::Grid& grid() const noexcept { return grid_; }
   void drop_first_rows(std::size_t count) { grid_.drop_first_rows(count); }
+  void publish() noexcept { grid_.publish(); }
   detail::IntegerRows view() const { return {grid_.all(), grid_.shape(), bound_}; }
 
  private:

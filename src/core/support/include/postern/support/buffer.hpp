@@ -17,7 +17,7 @@ void wipe(void* data, std::size_t bytes) noexcept;
 void require_memory(double bytes, std::string_view purpose);
 
 void* allocate(std::size_t count, std::size_t item_bytes);  // Aligned for any vector load.
-void wipe_and_free(void* data, std::size_t bytes) noexcept;
+void release(void* data, std::size_t bytes, bool secret) noexcept;
 
 // An aligned array that is wiped when it dies. Its items start with no value unless `zeroed`.
 template <class T>
@@ -34,13 +34,19 @@ class Buffer {
   }
   Buffer(const Buffer& other) : Buffer(other.size_) { std::copy_n(other.data_, size_, data_); }
   Buffer(Buffer&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+      : data_(std::exchange(other.data_, nullptr)),
+        size_(std::exchange(other.size_, 0)),
+        secret_(other.secret_) {}
   Buffer& operator=(Buffer other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(secret_, other.secret_);
     return *this;
   }
-  ~Buffer() { wipe_and_free(data_, size_ * sizeof(T)); }
+  ~Buffer() { release(data_, size_ * sizeof(T), secret_); }
+
+  // Spares the wipe, for items that are public and will not change again. Copies are wiped.
+  void publish() noexcept { secret_ = false; }
 
   std::size_t size() const noexcept { return size_; }
   T* data() noexcept { return data_; }
@@ -61,6 +67,7 @@ class Buffer {
  private:
   T* data_ = nullptr;
   std::size_t size_ = 0;
+  bool secret_ = true;
 };
 
 // A key or seed, wiped when it dies.
