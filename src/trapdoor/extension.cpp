@@ -9,17 +9,7 @@
 namespace postern {
 
 using detail::concat;
-
-namespace {
-
-void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role) {
-  detail::require_same_ring(params.ring(), matrix.ring());
-  if (matrix.rows() != params.rank())
-    throw ParameterError(concat(role, " has ", matrix.rows(), " rows, but the rank is ",
-                                params.rank(), "; make the two agree"));
-}
-
-}  // namespace
+using detail::require_rows;
 
 ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
                         const Matrix<>& target, Rng& rng) {

@@ -71,11 +71,7 @@ struct detail::SamplerState {
   }
 
   void require_target(Target target) const {
-    require_same_ring(params.ring(), target.matrix().ring());
-    if (target.matrix().rows() != params.rank())
-      throw ParameterError(concat("a target with ", target.matrix().rows(),
-                                  " rows does not suit rank ", params.rank(),
-                                  "; give it one row for each row of the matrix"));
+    require_rows(params, target.matrix(), "the target");
     if (!target.is_uniform()) require_exact(params, "chosen targets");
   }
 

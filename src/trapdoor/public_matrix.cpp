@@ -9,9 +9,9 @@
 #include "postern/lattice/hashing.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
-#include "postern/support/error.hpp"
 #include "postern/support/parallel.hpp"
 #include "postern/trapdoor/linear_map.hpp"
+#include "trapdoor_secret.hpp"
 
 namespace postern {
 namespace {
@@ -113,10 +113,7 @@ PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& see
           })) {}
 
 PublicMatrix::PublicMatrix(const TrapdoorParams& params, Matrix<> whole) {
-  detail::require_same_ring(params.ring(), whole.ring());
-  if (whole.rows() != params.rank())
-    throw ParameterError(detail::concat("a matrix of ", whole.rows(), " rows does not suit rank ",
-                                        params.rank(), "; make the two agree"));
+  detail::require_rows(params, whole, "the matrix");
   state_ = std::make_shared<const State>(params, std::move(whole).grid());
 }
 

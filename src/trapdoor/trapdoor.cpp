@@ -129,6 +129,13 @@ void require_memory_for(const TrapdoorParams& params, const Shape& top) {
                  concat("a trapdoor of ", top));
 }
 
+void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role) {
+  require_same_ring(params.ring(), matrix.ring());
+  if (matrix.rows() != params.rank())
+    throw ParameterError(concat(role, " has ", matrix.rows(), " rows, which does not suit rank ",
+                                params.rank(), "; make the two agree"));
+}
+
 void require_exact(const TrapdoorParams& params, std::string_view operation) {
   if (params.dropped_digits() != 0)
     throw ParameterError(concat("a trapdoor that drops ", params.dropped_digits(),

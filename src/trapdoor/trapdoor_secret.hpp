@@ -33,6 +33,8 @@ struct TrapdoorSecret {
 };
 
 void require_memory_for(const TrapdoorParams& params, const Shape& top);
+// In the ring, with one row for each of the rank. `role` names the matrix in the error.
+void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role);
 void require_exact(const TrapdoorParams& params, std::string_view operation);
 
 // Nothing if the largest singular value passes the cap. It trusts that F W = H G.
