@@ -10,7 +10,7 @@
 
 namespace postern {
 
-/// Fills `out` with standard normal values (Box-Muller), cut at 10.34: a tail of 2^-80.
+/// Fills `out` with standard normal values (Box-Muller), cut at 10.34: a tail of 2^-77.
 void sample_normal(std::span<double> out, Rng& rng);
 
 /// The discrete Gaussian over the integers: Pr[y] is proportional to exp(-(y - c)^2 / (2 sigma^2)).
