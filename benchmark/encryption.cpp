@@ -81,7 +81,8 @@ const std::vector<Operation> kOperations = {
     {"setup", has_authority, [](Bench& b) { b.time([&] { return b.master(); }); }},
     {"preimage", [](const Task& task) { return task.spec.scheme == gpv_ibe; },
      [](Bench& b) {
-       const Trapdoor trapdoor = generate_trapdoor(b.params.trapdoor().value(), b.rng).trapdoor;
+       const Trapdoor trapdoor =
+           generate_trapdoor(b.params.trapdoor_params().value(), b.rng).trapdoor;
        const Poly<> target = sample_uniform(b.params.ring(), b.rng);
        b.time([&] { return trapdoor.sample_preimage(target, b.rng); });
      }},

@@ -77,7 +77,7 @@ void time_sampler(benchmark::State& state, GaussianMethod method) {
   detail::SourceOf random(rng);
   std::array<std::int32_t, 1024> mask{};
   time(state, [&] {
-    sampler.source().sample(mask, random);
+    sampler.source(detail::kInternal).sample(mask, random);
     return mask.data();
   });
   state.counters["table_bytes"] = static_cast<double>(sampler.table_bytes());
@@ -88,7 +88,8 @@ void time_sampler(benchmark::State& state, GaussianMethod method) {
   const auto add = [](const std::string& name, auto run, auto... arguments) {
     benchmark::RegisterBenchmark(name.c_str(), run, arguments...)->Unit(benchmark::kMicrosecond);
   };
-  for (const FiatShamirParams params : FiatShamirParams::all()) {
+  for (const std::string& name : FiatShamirParams::names()) {
+    const auto params = FiatShamirParams::named(name);
     const std::string set = "fiat_shamir/" + params.name();
     add(set + "/keygen", time_keygen, params);
     add(set + "/sign", time_sign, params, false);

@@ -40,7 +40,7 @@ void all_rings(benchmark::internal::Benchmark* family) {
 template <class Step>
 void ntt(benchmark::State& state, Step step) {
   const Ring ring = ring_of(state);
-  const detail::Ntt& plan = ring.tables().factors().front().ntt();
+  const detail::Ntt& plan = detail::tables_of(ring).factors().front().ntt();
   auto lanes = Buffer<std::byte>::zeroed(plan.lane_bytes());
   const auto other = lanes;
   time_items(state, ring.degree(), [&] { step(plan, lanes.data(), other.data()); });

@@ -74,8 +74,7 @@ void measure_memory() {
       postern::generate_trapdoor(params, rng)
           .trapdoor.sample_preimage(postern::sample_uniform(params.ring(), 1, count, rng), rng);
     }));
-    const auto held =
-        static_cast<double>(8 * count * params.ring().degree() * (params.columns() + 1));
+    const auto held = static_cast<double>(8 * count * params.ring().degree() * (params.cols() + 1));
     std::printf("%zu preimages at %s: %.1f MB beside the targets and results\n", count,
                 label(params).c_str(), peak - held / 1e6);
   }
@@ -134,7 +133,7 @@ void measure_threads() {
        {TrapdoorParams::named("gpv-128"), binary(512, 24), binary(1024, 27), binary(2048, 55),
         binary(4096, 54, 2), binary(8192, 54, 4)}) {
     Signer signer(params);
-    const std::size_t pairs = 1'000'000 / (params.ring().degree() * params.columns());
+    const std::size_t pairs = 1'000'000 / (params.ring().degree() * params.cols());
     const std::vector<std::string> messages(2 * std::max<std::size_t>(pairs, 2), "message");
     const auto batch = [&] { postern::sign_batch(signer.key, messages, signer.rng); };
     // Each round gives its own ratios, since the machine's speed drifts between rounds.

@@ -65,10 +65,10 @@ const std::vector<std::pair<std::string, void (*)(Bench&)>> kStages = {
      [](Bench& b) { b.time([&] { return b.params.gadget().sample_preimage(b.target, b.rng); }); }},
     {"trapdoor_product",
      [](Bench& b) {
-       const detail::ShortMultiplier t(b.params.ring().tables().field(),
-                                       b.trapdoor().reveal().view());
+       const detail::ShortMultiplier t(detail::tables_of(b.params.ring()).field(),
+                                       detail::view_of(b.trapdoor().reveal()));
        b.time([&, z = b.params.gadget().sample_preimage(b.target, b.rng)] {
-         return t.multiply(z.view());
+         return t.multiply(detail::view_of(z));
        });
      }},
     {"norm",

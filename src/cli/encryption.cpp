@@ -37,7 +37,7 @@ EncryptionParams chosen_params(const std::string& name, const Arguments& argumen
   if (std::ranges::any_of(ring_flags(),
                           [&](const Flag& flag) { return arguments.has(flag.name); })) {
     arguments.refuse("--security", "and the ring's flags both choose the ring; give only one");
-    spec.trapdoor = chosen_ring(arguments);
+    spec.trapdoor_params = chosen_ring(arguments);
   }
   return EncryptionParams(spec);
 }
@@ -49,8 +49,9 @@ void report_choice(const EncryptionParams& params) {
   if (!params.name().ends_with("-128"))
     report(concat(params.name(), ": n = ", params.ring().degree(), ", q of ",
                   params.ring().modulus().bit_length(), " bits, base ",
-                  params.trapdoor().value().gadget().base(), ", estimated security ", tenths(bits),
-                  " bits, failure probability under 2^", std::ceil(params.log2_failure())));
+                  params.trapdoor_params().value().gadget().base(), ", estimated security ",
+                  tenths(bits), " bits, failure probability under 2^",
+                  std::ceil(params.log2_failure())));
   if (bits < 100)
     report(concat("warning: these parameters are insecure, at an estimated ", tenths(bits),
                   " bits; use them for experiments only"));
@@ -144,7 +145,7 @@ Label chosen_label(const Arguments& arguments, const EncryptionParams& params, L
 
 Record describe(const EncryptionParams& params) {
   Record facts = describe(params.ring());
-  if (const auto& trapdoor = params.trapdoor())
+  if (const auto& trapdoor = params.trapdoor_params())
     facts.set("base", trapdoor->gadget().base()).set("digits", trapdoor->gadget().digits());
   if (!params.attributes().empty()) facts.set("all_attributes", join(params.attributes(), ", "));
   if (params.depth() != 0) facts.set("depth", params.depth());

@@ -60,11 +60,7 @@ TrapdoorParams Gpv::params(const std::string& name, const Arguments& arguments) 
                                : TrapdoorParams::named(name);
 }
 
-std::vector<std::string> FiatShamir::names() {
-  std::vector<std::string> names;
-  for (const Params& set : Params::all()) names.push_back(set.name());
-  return names;
-}
+std::vector<std::string> FiatShamir::names() { return Params::names(); }
 
 Record describe(const Ring& ring) {
   return Record()
@@ -98,7 +94,7 @@ Record describe(const TrapdoorParams& params) {
 
 Record describe(const FiatShamirParams& params) {
   return describe(Ring({.degree = params.degree(), .moduli = {params.modulus()}}))
-      .set("security_bits", params.security_bits());
+      .set_real("security_bits", params.security_bits());
 }
 
 // Every set gets a warning, since none is standardised and each family has its own weakness.

@@ -6,11 +6,15 @@
 #include <cmath>
 #include <iomanip>
 
-#include "postern/support/error.hpp"
-
 namespace postern::cli {
 
-std::string quote(std::string_view text) { return printable(detail::quoted(text)); }
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 200;
+  if (text.size() <= kLongest) return "'" + printable(text) + "'";
+  std::size_t length = kLongest;
+  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // Between UTF-8 characters.
+  return "'" + printable(text.substr(0, length)) + "...'";
+}
 
 std::string printable(std::string_view text) {
   const auto code = [&](std::size_t at) {

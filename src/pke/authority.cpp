@@ -194,14 +194,15 @@ DecryptionKey IdentityAuthority::extract(std::string_view identity) const {
   if (const auto found = index_->offsets.find(name); found != index_->offsets.end()) {
     DecryptionKey key =
         detail::restore_identity_key(master_, label, store.preimage_at(found->second));
-    if (!detail::gpv_ibe_scheme().fits(encryption_key().parts(), key.material()))
+    if (!detail::gpv_ibe_scheme().fits(encryption_key().parts(detail::kInternal),
+                                       key.material(detail::kInternal)))
       store.refuse("holds a wrong key");
     store.flush();  // Whoever wrote the header may have died before flushing it.
     return key;
   }
 
   DecryptionKey key = detail::derive_identity_key(master_, label);
-  ByteVector record = to_bytes(key.material().x);
+  ByteVector record = to_bytes(key.material(detail::kInternal).x);
   const Frame frame = Frame::sealed(name, record.size());
   record.insert(record.begin(), bytes_of(frame).begin(), bytes_of(frame).end());
   store.write_durably(length, record);

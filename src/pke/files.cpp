@@ -37,7 +37,7 @@ bool has_trapdoor(std::string_view scheme) { return scheme_named(scheme) != Encr
 void write_task(FieldWriter& out, const EncryptionParams& params) {
   write_texts(out, "attributes", params.attributes());
   out.number("depth", params.depth());
-  out.number("noise_draws", params.setting().block_noise.draws());
+  out.number("noise_draws", setting_of(params).block_noise.draws(kInternal));
 }
 
 EncryptionParams read_task(FieldReader& in, std::string_view scheme,
@@ -45,12 +45,12 @@ EncryptionParams read_task(FieldReader& in, std::string_view scheme,
   // Braces evaluate in order.
   return EncryptionParams(EncryptionSetting{
       scheme_named(scheme), trapdoor.ring(), trapdoor, read_texts(in, "attributes"),
-      in.number("depth"), SeededNoise(in.number_in("noise_draws", 0, SeededNoise::kMaxDraws))});
+      in.number("depth"), SeededNoise(kInternal, in.number_in("noise_draws", 0, kMaxNoiseDraws))});
 }
 
 // A public key, after its matrix. JSON has no checksum, so there the fingerprint stands in for one.
 void write_public_rest(FieldWriter& out, const EncryptionKey& key) {
-  const PublicParts& parts = key.parts();
+  const PublicParts& parts = key.parts(kInternal);
   parts.y ? write_residues(out, "y", *parts.y) : write_task(out, key.params());
   out.bytes("uniform_seed", parts.seed);
   if (out.is_json()) out.bytes("fingerprint", key.fingerprint());
@@ -82,15 +82,15 @@ Ring message_ring(const Ring& ring) {
 Poly<> with_degree_of(const Ring& ring, const Matrix<>& poly) {
   const std::size_t count = std::min(ring.degree(), poly.ring().degree());
   Grid grid = zero_residues(ring, 1, 1);
-  assign(grid.all().subspan(0, count), poly.grid().all().subspan(0, count));
+  assign(grid.all().subspan(0, count), grid_of(poly).all().subspan(0, count));
   return Poly<>(Matrix<>(ring, std::move(grid)));
 }
 
 }  // namespace
 
 void Codec<EncryptionParams>::write(FieldWriter& out, const EncryptionParams& params) {
-  if (!params.trapdoor()) return;
-  Codec<TrapdoorParams>::write(out, *params.trapdoor());
+  if (!params.trapdoor_params()) return;
+  Codec<TrapdoorParams>::write(out, *params.trapdoor_params());
   write_task(out, params);
 }
 
@@ -100,7 +100,7 @@ EncryptionParams Codec<EncryptionParams>::read(FieldReader& in, std::string_view
 }
 
 void Codec<EncryptionKey>::write(FieldWriter& out, const EncryptionKey& key) {
-  if (const auto& matrix = key.parts().matrix) write_seeded_matrix(out, *matrix);
+  if (const auto& matrix = key.parts(kInternal).matrix) write_seeded_matrix(out, *matrix);
   write_public_rest(out, key);
 }
 
@@ -111,10 +111,10 @@ EncryptionKey Codec<EncryptionKey>::read(FieldReader& in, std::string_view schem
 }
 
 void Codec<MasterKey>::write(FieldWriter& out, const MasterKey& key) {
-  write_seeded_trapdoor(out, key.trapdoor());
+  write_seeded_trapdoor(out, key.trapdoor(kInternal));
   write_public_rest(out, key.encryption_key());
-  out.bytes("master_secret", key.secret().bytes);
-  out.bytes("secret_digest", sha256(key.secret().bytes));
+  out.bytes("master_secret", key.secret(kInternal).bytes);
+  out.bytes("secret_digest", sha256(key.secret(kInternal).bytes));
 }
 
 // A changed secret would give a GPV identity a second key, so it is checked even in JSON.
@@ -131,7 +131,7 @@ MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
 }
 
 void Codec<DecryptionKey>::write(FieldWriter& out, const DecryptionKey& key) {
-  const KeyMaterial& material = key.material();
+  const KeyMaterial& material = key.material(kInternal);
   Codec<EncryptionKey>::write(out, key.encryption_key());
   write_texts(out, "label", material.label.parts());
   out.begin_list("circuit", material.circuit.size());
@@ -139,7 +139,7 @@ void Codec<DecryptionKey>::write(FieldWriter& out, const DecryptionKey& key) {
   out.end();
   out.number("rows", material.x.rows());
   write_shorts(out, "x", material.x);
-  out.bytes("rejection_secret", key.rejection_secret().bytes);
+  out.bytes("rejection_secret", key.rejection_secret(kInternal).bytes);
   out.number("delegates", material.trapdoor ? 1 : 0);
   if (!material.trapdoor) return;
   out.begin_group("delegation");
@@ -165,7 +165,7 @@ DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view schem
     in.end();
   }
   // Implicit rejection would hide a wrong key behind every ciphertext that it fails to open.
-  if (!scheme_of(kind).fits(key.parts(), material))
+  if (!scheme_of(kind).fits(key.parts(kInternal), material))
     throw_damaged("its secret does not belong to its public key and label");
   return {key, std::move(material), secret};
 }
@@ -191,7 +191,7 @@ Ciphertext Codec<Ciphertext>::read(FieldReader& in, std::string_view scheme) {
   Fingerprint fingerprint;
   in.bytes("fingerprint", fingerprint);
   Label label(algorithms.kinds().ciphertext, read_texts(in, "label"));
-  const std::vector<std::size_t> columns = algorithms.columns(params.setting(), label);
+  const std::vector<std::size_t> columns = algorithms.columns(setting_of(params), label);
   if (in.begin_list("parts", columns.size()) != columns.size())
     throw_damaged(concat("it does not have the ", columns.size(), " parts of its label"));
 

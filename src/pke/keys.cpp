@@ -33,7 +33,7 @@ std::string describe_label(const Label& label) {
 
 Label canonical_label(const EncryptionParams& params, const Label& label) {
   detail::require_kind(params, label, scheme_of(params).kinds().ciphertext, "ciphertext");
-  return scheme_of(params).canonical(params.setting(), label);
+  return scheme_of(params).canonical(detail::setting_of(params), label);
 }
 
 struct Derived {
@@ -46,8 +46,8 @@ Derived derive(const EncryptionKey& key, const Label& label, Bytes message) {
   ByteVector both = add_label(library_xof("kem", key.fingerprint()), label)
                         .add(message.span())
                         .bytes(2 * kMessageBytes);
-  auto parts =
-      scheme_of(key.params()).encrypt(key.parts(), label, message, std::span(both).last(32));
+  auto parts = scheme_of(key.params())
+                   .encrypt(key.parts(detail::kInternal), label, message, std::span(both).last(32));
   return {ByteVector(both.begin(), both.begin() + kMessageBytes), std::move(parts)};
 }
 
@@ -56,7 +56,8 @@ ByteVector rejection_key(const SecretBytes<32>& secret, const Ciphertext& cipher
   Xof xof = add_label(library_xof("reject", secret.bytes, ciphertext.key_fingerprint()),
                       ciphertext.label());
   for (const auto& [row, carrier] : ciphertext.parts())
-    xof.add(detail::residue_digests(row.grid()), detail::residue_digests(carrier.matrix().grid()));
+    xof.add(detail::residue_digests(detail::grid_of(row)),
+            detail::residue_digests(detail::grid_of(carrier.matrix())));
   return xof.bytes(kMessageBytes);
 }
 
@@ -88,7 +89,7 @@ DecryptionKey issue(const EncryptionKey& key, const detail::Issuer& issuer,
   Rng mixed = rng_from(add_label(
       library_xof("issue", secret.bytes, kSamplerVersion, fresh.bytes, delegates), label));
   mixed.fill(fresh.bytes);
-  return {key, scheme.extract(key.parts(), issuer, label, mixed), fresh};
+  return {key, scheme.extract(key.parts(detail::kInternal), issuer, label, mixed), fresh};
 }
 
 }  // namespace
@@ -148,9 +149,9 @@ const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
 }
 
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
-  if (!params.trapdoor())
+  if (!params.trapdoor_params())
     throw ParameterError(concat(params.name(), " has no authority; call DecryptionKey::generate"));
-  const auto [matrix, trapdoor] = generate_trapdoor(*params.trapdoor(), rng);
+  const auto [matrix, trapdoor] = generate_trapdoor(*params.trapdoor_params(), rng);
   Seed seed;
   SecretBytes<32> secret;
   rng.fill(seed);
@@ -160,16 +161,18 @@ MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
 }
 
 DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity) {
-  Rng rng = rng_from(
-      library_xof("extract", master.secret().bytes, kSamplerVersion, identity.parts().at(0)));
-  const PublicParts& key = master.encryption_key().parts();
-  return restore_identity_key(master, identity,
-                              gpv_ibe_scheme().extract(key, {master.trapdoor()}, identity, rng).x);
+  Rng rng = rng_from(library_xof("extract", master.secret(kInternal).bytes, kSamplerVersion,
+                                 identity.parts().at(0)));
+  const PublicParts& key = master.encryption_key().parts(kInternal);
+  return restore_identity_key(
+      master, identity,
+      gpv_ibe_scheme().extract(key, {master.trapdoor(kInternal)}, identity, rng).x);
 }
 
 DecryptionKey restore_identity_key(const MasterKey& master, const Label& identity, ShortMatrix x) {
   SecretBytes<32> secret;
-  library_xof("rejection secret", master.secret().bytes, identity.parts().at(0)).fill(secret.bytes);
+  library_xof("rejection secret", master.secret(kInternal).bytes, identity.parts().at(0))
+      .fill(secret.bytes);
   return {master.encryption_key(), {identity, std::move(x)}, secret};
 }
 
@@ -185,7 +188,8 @@ Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, L
     return part.row.rows() == 1 && part.row.cols() == columns && part.row.ring() == params.ring() &&
            part.carrier.ring() == params.ring();
   };
-  if (!std::ranges::equal(parts_, scheme_of(params).columns(params.setting(), label_), has_shape))
+  if (!std::ranges::equal(parts_, scheme_of(params).columns(detail::setting_of(params), label_),
+                          has_shape))
     throw ParameterError(concat("these parts do not make a ciphertext of ", params.name(),
                                 "; give them the shapes that cpa_encrypt does"));
 }
@@ -221,7 +225,7 @@ DecryptionKey::DecryptionKey(const EncryptionKey& public_key, detail::KeyMateria
       rejection_secret_(rejection_secret) {}
 
 DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) {
-  if (params.trapdoor())
+  if (params.trapdoor_params())
     throw ParameterError(
         concat("keys of ", params.name(), " come from an authority; extract one from it"));
   return detail::generate_lpr_key(params, rng);
@@ -231,14 +235,14 @@ const Label& DecryptionKey::label() const noexcept { return material_->label; }
 bool DecryptionKey::can_delegate() const noexcept { return material_->trapdoor.has_value(); }
 
 double DecryptionKey::noise_stddev() const {
-  return scheme_of(params()).noise(params().setting(), material_.get());
+  return scheme_of(params()).noise(detail::setting_of(params()), material_.get());
 }
 
 Poly<> DecryptionKey::cpa_phase(const Ciphertext& ciphertext) const {
   if (ciphertext.key_fingerprint() != public_.fingerprint() || ciphertext.params() != params())
     throw DecryptionError(
         "the ciphertext was made with another public key; use a secret key that belongs to it");
-  return scheme_of(params()).phase(public_.parts(), *material_, ciphertext);
+  return scheme_of(params()).phase(public_.parts(detail::kInternal), *material_, ciphertext);
 }
 
 // From the phase on, nothing may branch: a difference in time would be a decryption oracle.

@@ -86,11 +86,12 @@ std::uint8_t count_bits(std::byte byte) {
 }  // namespace detail
 
 SeededNoise SeededNoise::at_least(Stddev least) {
-  for (std::size_t draws = 1; draws <= kMaxDraws; ++draws)
-    if (SeededNoise(draws).stddev() >= least) return SeededNoise(draws);
-  throw ParameterError(detail::concat("seeded noise cannot reach the width ", least.value(),
-                                      "; ask for ", SeededNoise(kMaxDraws).stddev().value(),
-                                      " or less"));
+  for (std::size_t draws = 1; draws <= detail::kMaxNoiseDraws; ++draws)
+    if (SeededNoise(detail::kInternal, draws).stddev() >= least)
+      return SeededNoise(detail::kInternal, draws);
+  throw ParameterError(detail::concat(
+      "seeded noise cannot reach the width ", least.value(), "; ask for ",
+      SeededNoise(detail::kInternal, detail::kMaxNoiseDraws).stddev().value(), " or less"));
 }
 
 // A wide value is y_0 + 4 y_1 + 16 y_2 + ..., for draws y_i of width 8.

@@ -160,10 +160,10 @@ Setting choose(const EncryptionSpec& spec) {
   require_task(task);
   const double security = kHybridMargin * static_cast<double>(spec.security_bits);
   if (spec.scheme == EncryptionScheme::lpr) {
-    if (spec.trapdoor) throw ParameterError("kem-128 has no trapdoor; leave that out");
+    if (spec.trapdoor_params) throw ParameterError("kem-128 has no trapdoor; leave that out");
     if (security <= security_of(task)) return task;
-  } else if (spec.trapdoor) {
-    return with_trapdoor(task, *spec.trapdoor);
+  } else if (spec.trapdoor_params) {
+    return with_trapdoor(task, *spec.trapdoor_params);
   } else {
     for (std::size_t degree = kLeastDegree; degree <= kMaxDegree; degree *= 2)
       if (auto best = smallest_at(task, degree, security)) return std::move(*best);
@@ -257,7 +257,7 @@ EncryptionParams EncryptionParams::named(std::string_view name) {
 std::string EncryptionParams::name() const { return name_of(*setting_); }
 EncryptionScheme EncryptionParams::scheme() const noexcept { return setting_->scheme; }
 const Ring& EncryptionParams::ring() const noexcept { return setting_->ring; }
-const std::optional<TrapdoorParams>& EncryptionParams::trapdoor() const noexcept {
+const std::optional<TrapdoorParams>& EncryptionParams::trapdoor_params() const noexcept {
   return setting_->trapdoor;
 }
 const std::vector<std::string>& EncryptionParams::attributes() const noexcept {
@@ -271,15 +271,16 @@ std::size_t EncryptionParams::ciphertext_bytes() const { return bytes_of(*settin
 // Given the key the noise is Gaussian. This allows for a key a tenth longer than the average, and
 // for two tails of 256 coefficients.
 double EncryptionParams::log2_failure() const {
-  if (!trapdoor()) return detail::lpr_log2_failure(ring());
+  if (!trapdoor_params()) return detail::lpr_log2_failure(ring());
   const double margin = std::exp2(ring().modulus().log2() - 2 - std::log2(1.1 * noise_stddev()));
   return std::max(std::log2(2 * kLeastDegree) - margin * margin / (2 * std::numbers::ln2), -1024.0);
 }
 
 bool operator==(const EncryptionParams& a, const EncryptionParams& b) {
-  return a.setting_ == b.setting_ || (a.scheme() == b.scheme() && a.trapdoor() == b.trapdoor() &&
-                                      a.attributes() == b.attributes() && a.depth() == b.depth() &&
-                                      a.setting_->block_noise == b.setting_->block_noise);
+  return a.setting_ == b.setting_ ||
+         (a.scheme() == b.scheme() && a.trapdoor_params() == b.trapdoor_params() &&
+          a.attributes() == b.attributes() && a.depth() == b.depth() &&
+          a.setting_->block_noise == b.setting_->block_noise);
 }
 
 }  // namespace postern

@@ -39,7 +39,7 @@ Poly<> add_message(const Poly<>& mask, Bytes message) {
   for (std::size_t i = 0; i < kMessageBits; ++i)
     bits.all().data[i] = std::to_integer<int>(message.span()[i / 8] >> i % 8) & 1;
   const Matrix<> lifted(ring, ShortMatrix(std::move(bits), 1));  // The bound is not measured.
-  detail::Grid sum = (mask.matrix() + ring.modulus() / 2 * lifted).grid();
+  detail::Grid sum = detail::grid_of((mask.matrix() + ring.modulus() / 2 * lifted));
   detail::set_zero(sum.all().subspan(kMessageBits, ring.degree() - kMessageBits));
   return Poly<>(Matrix<>(ring, std::move(sum)));
 }
@@ -47,7 +47,7 @@ Poly<> add_message(const Poly<>& mask, Bytes message) {
 ByteVector decode_message(const Poly<>& noisy) {
   require_room(noisy.ring());
   const ShortMatrix centred = noisy.centred();
-  const auto values = centred.grid().all().subspan(0, kMessageBits);
+  const auto values = detail::grid_of(centred).all().subspan(0, kMessageBits);
   const Integer quarter = noisy.ring().modulus() / 4;
   const auto far_below = signs_after_adding(values, quarter);
   const auto not_far_above = signs_after_adding(values, -quarter - 1);
@@ -67,13 +67,13 @@ CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks&
            Matrix<>(ring, noise.sample(ring, coins, first, part.cols()));
   };
 
-  Matrix<> row(ring, 1, head.cols() + blocks.count * blocks.columns);
+  Matrix<> row(ring, 1, head.cols() + blocks.count * blocks.cols);
   row.set_block(0, 0, noisy_product(head, SeededNoise::narrow(), 0));
   const detail::Work work{15.0 * static_cast<double>(row.cols() * ring.degree())};
   detail::parallel_for(blocks.count, work, [&](std::size_t index) {
     const Matrix<Form::ntt> block = blocks.make(index);
-    detail::require_same_shape(block.grid().shape(), {1, blocks.columns, ring.degree()});
-    const std::size_t first = head.cols() + index * blocks.columns;
+    detail::require_same_shape(detail::grid_of(block).shape(), {1, blocks.cols, ring.degree()});
+    const std::size_t first = head.cols() + index * blocks.cols;
     row.set_block(0, first, noisy_product(block, blocks.noise, first));
   });
   const Poly<> mask(noisy_product(target, SeededNoise::narrow(), row.cols()));

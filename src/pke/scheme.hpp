@@ -29,7 +29,7 @@ struct EncryptionSetting {
   const Gadget& gadget() const { return master().gadget(); }
   // Of A and that many blocks of k.
   std::size_t columns(std::size_t blocks) const {
-    return master().columns() + blocks * gadget().digits();
+    return master().cols() + blocks * gadget().digits();
   }
 
   // Dual Regev's decryption noise, for a key of that width and `blocks` blocks beside A.
@@ -49,7 +49,7 @@ class PublicParts {
   PublicParts(const EncryptionParams& params, const Seed& seed, std::optional<PublicMatrix> matrix,
               std::optional<Poly<>> y);
 
-  const EncryptionSetting& setting() const noexcept { return params.setting(); }
+  const EncryptionSetting& setting() const noexcept { return setting_of(params); }
   const Ring& ring() const noexcept { return params.ring(); }
 
   const Matrix<Form::ntt>& head() const;           // A, or LPR's [a, y].

@@ -11,8 +11,8 @@ VerifyingKey Codec<VerifyingKey>::read(FieldReader& in, std::string_view scheme)
 }
 
 void Codec<SigningKey>::write(FieldWriter& out, const SigningKey& key) {
-  write_seeded_trapdoor(out, SigningKeyAccess::trapdoor(key));
-  out.bytes("signing_secret", SigningKeyAccess::secret(key).bytes);
+  write_seeded_trapdoor(out, key.trapdoor(kInternal));
+  out.bytes("signing_secret", key.secret(kInternal).bytes);
 }
 
 SigningKey Codec<SigningKey>::read(FieldReader& in, std::string_view scheme) {
@@ -33,7 +33,7 @@ Signature Codec<Signature>::read(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   Signature::Salt salt;
   in.bytes("salt", salt);
-  const Shape shape{params.columns() - params.rank(), 1, params.ring().degree()};
+  const Shape shape{params.cols() - params.rank(), 1, params.ring().degree()};
   return {params, salt, read_shorts(in, "tail", shape)};
 }
 

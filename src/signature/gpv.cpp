@@ -10,7 +10,7 @@ using detail::Shake256;
 
 // The message's digest already covers the public key and the context.
 Matrix<> hash_to_target(const TrapdoorParams& params, const Signature::Salt& salt,
-                        const Message::Digest& digest) {
+                        const detail::MessageDigest& digest) {
   return detail::expand_uniform(params.ring(), params.rank(), 1,
                                 Shake256::for_purpose("gpv target").field(salt).field(digest));
 }
@@ -18,23 +18,26 @@ Matrix<> hash_to_target(const TrapdoorParams& params, const Signature::Salt& sal
 }  // namespace
 
 VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
-  if (!matrix.seed())
+  if (!matrix.seed(detail::kInternal))
     throw ParameterError(
         "a tagged, delegated or imported matrix is no GPV key; use SigningKey::generate");
-  matrix_.digest();
+  matrix_.digest(detail::kInternal);
 }
 
 Message VerifyingKey::begin_message(std::string_view context) const {
   auto prefix = Shake256::for_purpose("gpv message");
-  prefix.field(matrix_.digest()).field(context);
-  return {std::move(prefix), matrix_.digest()};
+  prefix.field(matrix_.digest(detail::kInternal)).field(context);
+  return {std::move(prefix), matrix_.digest(detail::kInternal)};
 }
 
 // A starts with the identity, so the head is u less the rest of A x.
 ShortMatrix VerifyingKey::recover_head(const Message& message, const Signature& signature) const {
-  detail::Grid head =
-      hash_to_target(params(), signature.salt(), message.digest_for(matrix_.digest())).grid();
-  matrix_.whole().rest().accumulate(head, detail::Sign::minus, signature.tail().view());
+  detail::Grid head = detail::grid_of(
+      hash_to_target(params(), signature.salt(),
+                     message.digest_for(detail::kInternal, matrix_.digest(detail::kInternal))));
+  matrix_.whole(detail::kInternal)
+      .rest()
+      .accumulate(head, detail::Sign::minus, detail::view_of(signature.tail()));
   return detail::centre_residues(params().ring(), std::move(head));
 }
 
@@ -48,10 +51,11 @@ ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& sign
   if (signature.params() != params())
     throw ParameterError("this signature was made under other parameters; use its own key");
   const ShortMatrix head = recover_head(message, signature);
-  detail::Grid whole({params().columns(), 1, head.degree()},
-                     std::max(head.grid().limbs(), signature.tail().grid().limbs()));
-  whole.set_block({}, head.grid());
-  whole.set_block({head.rows(), 0}, signature.tail().grid());
+  detail::Grid whole(
+      {params().cols(), 1, head.degree()},
+      std::max(detail::grid_of(head).limbs(), detail::grid_of(signature.tail()).limbs()));
+  whole.set_block({}, detail::grid_of(head));
+  whole.set_block({head.rows(), 0}, detail::grid_of(signature.tail()));
   return ShortMatrix(std::move(whole));
 }
 
@@ -64,15 +68,16 @@ Signature SigningKey::sign(const Message& message, Perturbation&& perturbation, 
 }
 
 Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng& rng) const {
-  const Message::Digest digest = message.digest_for(trapdoor_.public_matrix().digest());
+  const detail::MessageDigest digest =
+      message.digest_for(detail::kInternal, trapdoor_.public_matrix().digest(detail::kInternal));
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
-  Rng stream = detail::rng_from_hash(
-      Shake256::for_purpose("gpv signing")
-          .field(secret_.bytes)
-          .field(fresh.bytes)
-          .field(digest)
-          .field(first != nullptr ? first->nonce() : std::span<const std::byte>()));
+  Rng stream = detail::rng_from_hash(Shake256::for_purpose("gpv signing")
+                                         .field(secret_.bytes)
+                                         .field(fresh.bytes)
+                                         .field(digest)
+                                         .field(first != nullptr ? first->nonce(detail::kInternal)
+                                                                 : std::span<const std::byte>()));
 
   // Even at the smallest sizes most preimages meet the bound.
   constexpr int kAttempts = 256;
@@ -80,14 +85,16 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
     Signature::Salt salt;
     stream.fill(salt);
     const Matrix<> hashed = hash_to_target(params(), salt, digest);
-    const Target target(hashed, detail::KnownUniform());
+    const Target target(detail::kInternal, hashed);
     ShortMatrix x = attempt == 0 && first != nullptr
                         ? trapdoor_.sample_preimage(target, std::move(*first), stream)
                         : trapdoor_.sample_preimage(target, stream);
     if (x.squared_norm() > params().squared_norm_bound()) continue;
-    x.drop_first_rows(params().rank());
-    x.publish();
-    return {params(), salt, std::move(x)};
+    Integer bound = x.bound(detail::kInternal);
+    detail::Grid tail = detail::grid_of(std::move(x));
+    tail.drop_first_rows(params().rank());
+    tail.publish();
+    return {params(), salt, ShortMatrix(std::move(tail), std::move(bound))};
   }
   throw ParameterError(detail::concat("none of ", kAttempts, " preimages met the norm bound ",
                                       params().norm_bound(),

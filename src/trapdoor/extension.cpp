@@ -24,10 +24,10 @@ Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const S
                         const Matrix<>& tag, double cap) {
   require_rows(params, f, "F");
   require_rows(params, tag, "the tag");
-  if (r.rows() != f.cols() || r.cols() != params.trapdoor_columns() || tag.cols() != params.rank())
+  if (r.rows() != f.cols() || r.cols() != params.trapdoor_cols() || tag.cols() != params.rank())
     throw ParameterError(concat("R is ", r.rows(), " x ", r.cols(), " and the tag ", tag.rows(),
                                 " x ", tag.cols(), "; make R ", f.cols(), " x ",
-                                params.trapdoor_columns(), " and the tag square"));
+                                params.trapdoor_cols(), " and the tag square"));
   return import_trapdoor(params, beside(f, f * r + tag * params.gadget()), -r,
                          {.cap = cap, .tag = tag});
 }
@@ -37,9 +37,10 @@ Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
   const TrapdoorParams& params = parent.params();
   detail::require_exact(params, "delegation");
   require_rows(params, extension, "the extension");
-  const PublicMatrix matrix(params, beside(parent.public_matrix().matrix(), extension));
+  const PublicMatrix matrix(detail::kInternal, params,
+                            beside(parent.public_matrix().matrix(), extension));
   const double cap = singular_value_cap(params.ring().degree(), matrix.cols(),
-                                        params.trapdoor_columns(), parent.stddev());
+                                        params.trapdoor_cols(), parent.stddev());
   const Stddev stddev = preimage_stddev(params.gadget(), cap);
   if (const Integer width = Integer::from_double(stddev.value());
       2 * width >= params.ring().modulus())
@@ -48,7 +49,7 @@ Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
                                 stddev.value(), "; choose a modulus well over ",
                                 width.bit_length() + 1, " bits, or a smaller base"));
   detail::require_memory_for(params,
-                             {matrix.cols(), params.trapdoor_columns(), params.ring().degree()});
+                             {matrix.cols(), params.trapdoor_cols(), params.ring().degree()});
 
   const Matrix<> gadget = params.gadget().matrix(params.rank());
   for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)

@@ -6,7 +6,8 @@ namespace postern::detail {
 namespace {
 
 Matrix<> uniform_block(const PublicMatrix& matrix) {
-  return {matrix.ring(), matrix.first_columns(matrix.params().trapdoor_rows())->rest().left()};
+  return {matrix.ring(),
+          matrix.first_columns(kInternal, matrix.params().trapdoor_rows())->rest().left()};
 }
 
 constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
@@ -14,7 +15,7 @@ constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
 void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_view contents) {
   Digest digest;
   in.bytes("public_digest", digest);
-  if (digest != matrix.digest())
+  if (digest != matrix.digest(kInternal))
     throw_damaged(concat("its ", contents, " does not match the digest of its public key"));
 }
 
@@ -27,7 +28,7 @@ void write_whole_matrix(FieldWriter& out, const PublicMatrix& matrix) {
 PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   const std::size_t columns = in.number_in("columns", 1, kMaxStoredColumns);
-  return {params, read_residues(in, "matrix", params.ring(), params.rank(), columns)};
+  return {kInternal, params, read_residues(in, "matrix", params.ring(), params.rank(), columns)};
 }
 
 }  // namespace
@@ -65,19 +66,19 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
                              .stddev = Stddev(in.real("stddev")),
                              .squared_norm_bound = read_integer(in, "squared_norm_bound")};
   in.end();
-  return {spec, widths};
+  return {kInternal, spec, widths};
 }
 
 // JSON has no checksum, and tools that round to doubles change large residues silently. There the
 // digest stands in for one, and whoever writes a matrix by hand leaves it out.
 void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix) {
   Codec<TrapdoorParams>::write(out, matrix.params());
-  out.bytes("seed", matrix.seed().value());
+  out.bytes("seed", matrix.seed(kInternal).value());
   if (out.is_json()) {
-    out.bytes("public_digest", matrix.digest());
+    out.bytes("public_digest", matrix.digest(kInternal));
     write_residues(out, "uniform", uniform_block(matrix));
   }
-  write_residues(out, "block", matrix.block());
+  write_residues(out, "block", matrix.block(kInternal));
 }
 
 PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
@@ -85,8 +86,8 @@ PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
   const std::size_t rank = params.rank();
   Seed seed;
   in.bytes("seed", seed);
-  const Matrix<> block = read_residues(in, "block", params.ring(), rank, params.trapdoor_columns());
-  PublicMatrix matrix(params, seed, block);
+  const Matrix<> block = read_residues(in, "block", params.ring(), rank, params.trapdoor_cols());
+  PublicMatrix matrix(kInternal, params, seed, block);
   if (in.has_optional("public_digest")) require_digest(in, matrix, "matrix");
   if (in.has_optional("uniform") &&
       read_residues(in, "uniform", params.ring(), rank, params.trapdoor_rows() - rank) !=
@@ -97,24 +98,24 @@ PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
 
 void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
   Codec<TrapdoorParams>::write(out, trapdoor.params());
-  out.bytes("seed", trapdoor.public_matrix().seed().value());
+  out.bytes("seed", trapdoor.public_matrix().seed(kInternal).value());
   write_shorts(out, "trapdoor", trapdoor.reveal());
-  out.bytes("public_digest", trapdoor.public_matrix().digest());
+  out.bytes("public_digest", trapdoor.public_matrix().digest(kInternal));
 }
 
 Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   Seed seed;
   in.bytes("seed", seed);
-  const Shape shape{params.trapdoor_rows(), params.trapdoor_columns(), params.ring().degree()};
+  const Shape shape{params.trapdoor_rows(), params.trapdoor_cols(), params.ring().degree()};
   Trapdoor trapdoor = rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", shape));
   require_digest(in, trapdoor.public_matrix(), "trapdoor");
   return trapdoor;
 }
 
 void Codec<PublicMatrix>::write(FieldWriter& out, const PublicMatrix& matrix) {
-  out.number("seeded", matrix.seed() ? 1 : 0);
-  matrix.seed() ? write_seeded_matrix(out, matrix) : write_whole_matrix(out, matrix);
+  out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
+  matrix.seed(kInternal) ? write_seeded_matrix(out, matrix) : write_whole_matrix(out, matrix);
 }
 
 PublicMatrix Codec<PublicMatrix>::read(FieldReader& in, std::string_view scheme) {
@@ -124,8 +125,8 @@ PublicMatrix Codec<PublicMatrix>::read(FieldReader& in, std::string_view scheme)
 
 void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
   const PublicMatrix& matrix = trapdoor.public_matrix();
-  out.number("seeded", matrix.seed() ? 1 : 0);
-  if (matrix.seed()) return write_seeded_trapdoor(out, trapdoor);
+  out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
+  if (matrix.seed(kInternal)) return write_seeded_trapdoor(out, trapdoor);
   write_whole_matrix(out, matrix);
   write_residues(out, "tag", trapdoor.tag());
   out.real("cap", trapdoor.cap());
@@ -140,7 +141,7 @@ Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
   const Matrix<> tag = read_residues(in, "tag", matrix.ring(), matrix.rows(), matrix.rows());
   const double cap = in.real("cap");
   const Stddev stddev(in.real("preimage_stddev"));
-  const Shape shape{in.number_in("rows", 1, matrix.cols()), matrix.params().trapdoor_columns(),
+  const Shape shape{in.number_in("rows", 1, matrix.cols()), matrix.params().trapdoor_cols(),
                     matrix.ring().degree()};
   return rebuild_trapdoor(matrix, read_shorts(in, "trapdoor", shape), cap, stddev, tag);
 }

@@ -58,7 +58,7 @@ struct Gadget::State {
       return detail::power(base, count_digits(modulus, base)) == modulus;
     });
     stddev = Stddev((base + (as_power ? 0 : 1)).to_double() * detail::kEta);
-    for (const detail::Factor& factor : ring.tables().factors()) {
+    for (const detail::Factor& factor : detail::tables_of(ring).factors()) {
       const std::size_t count = count_digits(factor.arithmetic().modulus(), base);
       sections.push_back({&factor, digits, count, {factor.arithmetic(), base, count, as_power}});
       digits += count;
@@ -158,11 +158,11 @@ void Gadget::add_product(Grid& sum, const detail::IntegerRows& z, std::size_t dr
 
 Matrix<> Gadget::operator*(const ShortMatrix& z) const {
   if (z.rows() % digits() != 0 || z.degree() != ring().degree())
-    throw ParameterError(concat("cannot multiply the gadget by ", z.grid().shape(),
+    throw ParameterError(concat("cannot multiply the gadget by ", detail::grid_of(z).shape(),
                                 "; give a multiple of ", digits(), " rows at degree ",
                                 ring().degree()));
   Grid product = detail::zero_residues(ring(), z.rows() / digits(), z.cols());
-  add_product(product, z.view());
+  add_product(product, detail::view_of(z));
   return {ring(), std::move(product)};
 }
 
@@ -174,21 +174,21 @@ ShortMatrix Gadget::sample_preimage(const Matrix<>& target, Rng& rng) const {
 
   // Blocks stay in the cache, and each piece has its own stream: both are part of seeded output.
   const auto& sections = state_->sections;
-  const std::size_t size = target.grid().shape().size();
+  const std::size_t size = detail::grid_of(target).shape().size();
   const std::size_t lanes =
       std::min(std::clamp<std::size_t>(std::bit_floor(1024 / sections.front().digits), 64, 256),
                8 * detail::ceil_div(size, 8));
   const std::size_t piece = 4 * lanes;
   const std::size_t pieces = detail::ceil_div(size, piece);
   const detail::ChildStreams streams(rng);
-  detail::parallel_for(sections.size() * pieces,
-                       detail::Work{4.0 * static_cast<double>(z.shape().size())},
-                       [&](std::size_t item) {
-                         Rng stream = streams[item];
-                         const std::size_t first = item % pieces * piece;
-                         state_->sample_piece(sections[item / pieces], target.grid(), first,
-                                              std::min(piece, size - first), lanes, z, stream);
-                       });
+  detail::parallel_for(
+      sections.size() * pieces, detail::Work{4.0 * static_cast<double>(z.shape().size())},
+      [&](std::size_t item) {
+        Rng stream = streams[item];
+        const std::size_t first = item % pieces * piece;
+        state_->sample_piece(sections[item / pieces], detail::grid_of(target), first,
+                             std::min(piece, size - first), lanes, z, stream);
+      });
   return {std::move(z), std::move(bound)};
 }
 

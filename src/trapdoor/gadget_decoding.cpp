@@ -29,7 +29,7 @@ Grid gather(const Grid& runs, std::size_t digits, std::size_t digit) {
 // b^(i+1) is e_0 - e_(k-1) / b^(k-1), which rounds to e_0. Horner's rule finds it without long
 // integers, since rounding down at each step gives the same as rounding down once.
 Grid decode_one_modulus(const Gadget& gadget, const Grid& noisy) {
-  const Arithmetic& modulus = gadget.ring().tables().whole();
+  const Arithmetic& modulus = detail::tables_of(gadget.ring()).whole();
   const Integer& base = gadget.base();
   const std::size_t digits = gadget.digits();
   const detail::ArrayDivisor by_base(base);
@@ -68,8 +68,8 @@ Grid decode_several_moduli(const Gadget& gadget, const Grid& noisy) {
       if (i != j) others.moduli.push_back(ring.moduli()[i]);
     }
     const ShortMatrix error = detail::centre_residues(Ring(others), std::move(residues));
-    const Factor& factor = ring.tables().factors()[j];
-    factor.arithmetic().add_multiple(factor.part(result.all()), error.grid().all(), -1);
+    const Factor& factor = detail::tables_of(ring).factors()[j];
+    factor.arithmetic().add_multiple(factor.part(result.all()), detail::grid_of(error).all(), -1);
     first_digit += count_digits(ring.moduli()[j], gadget.base());
   }
   return result;
@@ -82,7 +82,7 @@ Grid Gadget::tensor(const Ring& ring_of_h, const Grid& h) const {
   const auto [rows, cols, degree] = h.shape();
   Grid result = detail::zero_residues(ring(), rows, cols * digits());
   std::size_t digit = 0;
-  for (const Factor& factor : ring().tables().factors()) {
+  for (const Factor& factor : detail::tables_of(ring()).factors()) {
     const Arithmetic& modulus = factor.arithmetic();
     LimbBuffer scaled(h.shape().size(), modulus.limbs());
     for (Integer weight = 1; weight < modulus.modulus(); weight *= base(), ++digit) {
@@ -99,10 +99,10 @@ Grid Gadget::tensor(const Ring& ring_of_h, const Grid& h) const {
 Matrix<> Gadget::decode(const Matrix<>& noisy) const {
   detail::require_same_ring(ring(), noisy.ring());
   if (noisy.cols() % digits() != 0)
-    throw ParameterError(detail::concat("cannot decode ", noisy.grid().shape(),
+    throw ParameterError(detail::concat("cannot decode ", detail::grid_of(noisy).shape(),
                                         "; give a multiple of ", digits(), " columns"));
   const auto method = ring().moduli().size() == 1 ? decode_one_modulus : decode_several_moduli;
-  return {ring(), method(*this, noisy.grid())};
+  return {ring(), method(*this, detail::grid_of(noisy))};
 }
 
 Integer Gadget::decoding_radius() const {

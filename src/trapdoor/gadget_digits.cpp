@@ -111,20 +111,21 @@ class Decomposer {
 ShortMatrix decompose_all(const Gadget& gadget, const Matrix<>& target,
                           const detail::ChildStreams* streams) {
   detail::require_same_ring(gadget.ring(), target.ring());
-  const auto [rows, cols, degree] = target.grid().shape();
+  const auto [rows, cols, degree] = detail::grid_of(target).shape();
   Integer bound = streams != nullptr ? gadget.base() : gadget.base() / 2 + 1;
   Grid z({rows * gadget.digits(), cols, degree}, detail::limbs_for(bound));
   const std::size_t row_size = cols * degree;
   const std::size_t pieces = detail::ceil_div(row_size, kPiece);
   std::size_t first_digit = 0;
-  for (const detail::Factor& factor : gadget.ring().tables().factors()) {
+  for (const detail::Factor& factor : detail::tables_of(gadget.ring()).factors()) {
     const Decomposer decomposer(factor.arithmetic(), gadget.base());
     const detail::Work work{2.0 * static_cast<double>(rows * row_size * decomposer.digits())};
     detail::parallel_for(rows * pieces, work, [&](std::size_t item) {
       const std::size_t row = item / pieces;
       const std::size_t first = item % pieces * kPiece;
       const std::size_t count = std::min(kPiece, row_size - first);
-      const ConstLimbSpan residues = factor.part(target.grid().rows(row, 1)).subspan(first, count);
+      const ConstLimbSpan residues =
+          factor.part(detail::grid_of(target).rows(row, 1)).subspan(first, count);
       const auto digit = [&](std::size_t i) {
         return z.rows(row * gadget.digits() + first_digit + i, 1).subspan(first, count);
       };

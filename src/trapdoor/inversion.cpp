@@ -22,7 +22,7 @@ std::optional<LweSolution> invert_lwe(const Trapdoor& trapdoor, const Matrix<>& 
                        gadget.decoding_radius(), ", so raise q or lower the base"));
 
   // samples W = w H G + e W.
-  const auto& [ignored, basis, tag] = trapdoor.secret();
+  const auto& [ignored, basis, tag] = trapdoor.secret(detail::kInternal);
   Matrix<> noisy = samples.block(0, 0, samples.rows(), basis->top.rows()) * basis->top;
   if (basis->bottom != 0)
     noisy += samples.block(0, basis->top.rows(), samples.rows(), basis->bottom);

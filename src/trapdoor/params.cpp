@@ -127,9 +127,10 @@ struct TrapdoorParams::State {
   detail::Lazy<std::string> name{};
 };
 
-TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec) : TrapdoorParams(spec, std::nullopt) {}
+TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec)
+    : TrapdoorParams(detail::kInternal, spec, std::nullopt) {}
 
-TrapdoorParams::TrapdoorParams(const TrapdoorSpec& spec,
+TrapdoorParams::TrapdoorParams(detail::Internal, const TrapdoorSpec& spec,
                                const std::optional<DecidedWidths>& widths) {
   const Gadget gadget = checked_gadget(spec);
   state_ =

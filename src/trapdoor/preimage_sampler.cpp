@@ -39,10 +39,11 @@ std::unique_ptr<const detail::CorrelatedSampler> make_sampler(
 ShortMatrix drop_digits(const ShortMatrix& z, const TrapdoorParams& params) {
   const std::size_t digits = params.gadget().digits();
   const std::size_t kept = digits - params.dropped_digits();
-  Grid high({params.trapdoor_columns(), 1, z.degree()}, z.grid().limbs());
+  Grid high({params.trapdoor_cols(), 1, z.degree()}, detail::grid_of(z).limbs());
   for (std::size_t row = 0; row < params.rank(); ++row)
-    detail::assign(high.rows(row * kept, kept), z.grid().rows((row + 1) * digits - kept, kept));
-  return {std::move(high), z.view().bound};
+    detail::assign(high.rows(row * kept, kept),
+                   detail::grid_of(z).rows((row + 1) * digits - kept, kept));
+  return {std::move(high), detail::view_of(z).bound};
 }
 
 }  // namespace
@@ -64,15 +65,15 @@ struct detail::SamplerState {
       centre_scale = -alpha * alpha / bottom_variance;
       weight = -centre_scale * stddev.value() * stddev.value();
     }
-    top_sampler =
-        make_sampler(options.method, {params.ring().tables().field(), stddev, weight, &basis.gram});
+    top_sampler = make_sampler(
+        options.method, {detail::tables_of(params.ring()).field(), stddev, weight, &basis.gram});
     // The dropped digits sum to under twice the largest term, itself under 32 alpha b^(l-1).
     exact_bound = bound + Integer::from_double(64 * params.error_stddev());
   }
 
   void require_target(Target target) const {
-    require_rows(params, target.matrix(), "the target");
-    if (!target.is_uniform()) require_exact(params, "chosen targets");
+    require_rows(params, target.matrix(kInternal), "the target");
+    if (!target.is_uniform(kInternal)) require_exact(params, "chosen targets");
   }
 
   Matrix<> untag(Matrix<> column) const {
@@ -92,24 +93,25 @@ struct detail::SamplerState {
     const IntegerRows bottom = whole.rows(top_rows, basis.bottom);
     fill_gaussian(p.rows(top_rows, basis.bottom), bottom_stddev, rng);
     const ShortMatrix t_bottom = basis.multiplier.multiply(bottom);
-    to_doubles(t_bottom.grid().all(), centre_scale, centres.data());
+    to_doubles(detail::grid_of(t_bottom).all(), centre_scale, centres.data());
     top_sampler->sample(centres, p.rows(0, top_rows), rng);
 
     // A p = head (top - T bottom) + H G bottom: one modular product at rank 1, whatever k is.
     const ShortMatrix gap = ShortMatrix(p.block({}, top_rows, 1, p.limbs()), bound) - t_bottom;
-    Grid image = untag({params.ring(), basis.head->apply(gap.view())}).grid();
+    Grid image = detail::grid_of(untag({params.ring(), basis.head->apply(detail::view_of(gap))}));
     params.gadget().add_product(image, bottom, params.dropped_digits());
     return {params.ring(), std::move(image)};
   }
 
   // x += W z.
   void add_basis_times(Grid& x, const ShortMatrix& z) const {
-    const ShortMatrix top = basis.multiplier.multiply(z.view());
-    add(x.rows(0, top.rows()), top.grid().all());
+    const ShortMatrix top = basis.multiplier.multiply(detail::view_of(z));
+    add(x.rows(0, top.rows()), detail::grid_of(top).all());
     const LimbSpan bottom = x.rows(top.rows(), basis.bottom);
     parallel_pieces(bottom.size, 65'536, Work{0.3 * static_cast<double>(bottom.size)},
                     [&](std::size_t first, std::size_t count) {
-                      add(bottom.subspan(first, count), z.grid().all().subspan(first, count));
+                      add(bottom.subspan(first, count),
+                          detail::grid_of(z).all().subspan(first, count));
                     });
   }
 
@@ -145,8 +147,10 @@ Perturbation::State& Perturbation::usable() const {
   return *state_;
 }
 
-std::span<const std::byte> Perturbation::nonce() const { return usable().nonce.bytes; }
-ShortMatrix Perturbation::reveal() const { return ShortMatrix(usable().value); }
+std::span<const std::byte> Perturbation::nonce(detail::Internal) const {
+  return usable().nonce.bytes;
+}
+ShortMatrix Perturbation::reveal(detail::Internal) const { return ShortMatrix(usable().value); }
 
 PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                                  const SamplerOptions& options)
@@ -185,17 +189,17 @@ ShortMatrix PreimageSampler::finish(const Matrix<>& target, Perturbation&& pertu
 
   // A starts with the identity, so the error can join x.
   Grid reached = detail::zero_residues(params.ring(), params.rank(), 1);
-  params.gadget().add_product(reached, z.view(), params.dropped_digits());
+  params.gadget().add_product(reached, detail::view_of(z), params.dropped_digits());
   const ShortMatrix error = (syndrome - Matrix<>(params.ring(), std::move(reached))).centred();
   x = x.block({}, x.shape().rows, 1, detail::limbs_for(state_->exact_bound));
-  detail::add(x.rows(0, params.rank()), error.grid().all());
+  detail::add(x.rows(0, params.rank()), detail::grid_of(error).all());
   return {std::move(x), state_->exact_bound};
 }
 
 ShortMatrix PreimageSampler::sample_preimage(Target target, Perturbation&& perturbation,
                                              Rng& rng) const {
   state_->require_target(target);
-  return finish(target.matrix(), std::move(perturbation), true, rng);
+  return finish(target.matrix(detail::kInternal), std::move(perturbation), true, rng);
 }
 
 ShortMatrix PreimageSampler::sample_approximate(const UniformTarget& target, Rng& rng) const {
@@ -205,7 +209,7 @@ ShortMatrix PreimageSampler::sample_approximate(const UniformTarget& target, Rng
 
 ShortMatrix PreimageSampler::sample_preimage(Target target, Rng& rng) const {
   state_->require_target(target);
-  const Matrix<>& columns = target.matrix();
+  const Matrix<>& columns = target.matrix(detail::kInternal);
   if (columns.cols() == 1) return finish(columns, sample_perturbation(rng), true, rng);
 
   Grid x({state_->secret->matrix.cols(), columns.cols(), columns.ring().degree()},
@@ -215,7 +219,8 @@ ShortMatrix PreimageSampler::sample_preimage(Target target, Rng& rng) const {
   detail::parallel_for(columns.cols(), work, [&](std::size_t col) {
     Rng stream = streams[col];
     const Matrix<> column = columns.block(0, col, columns.rows(), 1);
-    x.set_block({0, col}, finish(column, sample_perturbation(stream), true, stream).grid());
+    x.set_block({0, col},
+                detail::grid_of(finish(column, sample_perturbation(stream), true, stream)));
   });
   return {std::move(x), state_->exact_bound};
 }

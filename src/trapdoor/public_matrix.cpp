@@ -19,10 +19,9 @@ namespace {
 using detail::Grid;
 
 Grid expand_seed(const TrapdoorParams& params, const detail::Seed& seed) {
-  return detail::expand_uniform(params.ring(), params.rank(),
-                                params.trapdoor_rows() - params.rank(),
-                                detail::Shake256::for_purpose("public matrix").field(seed))
-      .grid();
+  return detail::grid_of(
+      detail::expand_uniform(params.ring(), params.rank(), params.trapdoor_rows() - params.rank(),
+                             detail::Shake256::for_purpose("public matrix").field(seed)));
 }
 
 // Writes G - [I | U] T into `tail`, after U.
@@ -40,7 +39,7 @@ void hide_gadget(const TrapdoorParams& params, const detail::RingMultiplier& uni
                           (1 + 0.2 * static_cast<double>(offset))};
   const auto negate_columns = [&](std::size_t first, std::size_t count) {
     for (std::size_t row = 0; row < rank; ++row)
-      for (const detail::Factor& factor : ring.tables().factors())
+      for (const detail::Factor& factor : detail::tables_of(ring).factors())
         factor.arithmetic().reduce_negated(
             factor.part(tail.entries({row, offset + first}, count)),
             trapdoor.rows(row, 1).values.subspan(first * ring.degree(), count * ring.degree()),
@@ -67,6 +66,7 @@ void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {
 
 }  // namespace
 
+using detail::Internal;
 using detail::LinearMap;
 
 struct PublicMatrix::State {
@@ -80,8 +80,8 @@ struct PublicMatrix::State {
       : params(params_in),
         seed(seed_in),
         head(std::make_shared<const LinearMap>(params.ring(), true, expand_seed(params, seed_in))) {
-    Grid tail({params.rank(), params.columns() - params.rank(), params.ring().degree()},
-              params.ring().tables().limbs());
+    Grid tail({params.rank(), params.cols() - params.rank(), params.ring().degree()},
+              detail::tables_of(params.ring()).limbs());
     tail.set_block({}, head->rest().left());
     fill(head->rest(), tail);
     whole = std::make_shared<const LinearMap>(params.ring(), true, std::move(tail));
@@ -94,55 +94,58 @@ struct PublicMatrix::State {
   detail::Lazy<detail::Digest> digest;
 };
 
-PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed,
+PublicMatrix::PublicMatrix(Internal, const TrapdoorParams& params, const detail::Seed& seed,
                            const Matrix<>& block) {
   detail::require_same_ring(params.ring(), block.ring());
-  detail::require_same_shape(block.grid().shape(),
-                             {params.rank(), params.trapdoor_columns(), params.ring().degree()});
+  detail::require_same_shape(detail::grid_of(block).shape(),
+                             {params.rank(), params.trapdoor_cols(), params.ring().degree()});
   state_ =
       std::make_shared<const State>(params, seed, [&](const detail::RingMultiplier&, Grid& tail) {
-        tail.set_block({0, params.trapdoor_rows() - params.rank()}, block.grid());
+        tail.set_block({0, params.trapdoor_rows() - params.rank()}, detail::grid_of(block));
       });
 }
 
-PublicMatrix::PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed,
+PublicMatrix::PublicMatrix(Internal, const TrapdoorParams& params, const detail::Seed& seed,
                            const ShortMatrix& trapdoor, const detail::ShortMultiplier& transformed)
     : state_(std::make_shared<const State>(
           params, seed, [&](const detail::RingMultiplier& uniform, Grid& tail) {
-            hide_gadget(params, uniform, trapdoor.view(), transformed, tail);
+            hide_gadget(params, uniform, detail::view_of(trapdoor), transformed, tail);
           })) {}
 
-PublicMatrix::PublicMatrix(const TrapdoorParams& params, Matrix<> whole) {
+PublicMatrix::PublicMatrix(Internal, const TrapdoorParams& params, Matrix<> whole) {
   detail::require_rows(params, whole, "the matrix");
-  state_ = std::make_shared<const State>(params, std::move(whole).grid());
+  state_ = std::make_shared<const State>(params, detail::grid_of(std::move(whole)));
 }
 
 const TrapdoorParams& PublicMatrix::params() const noexcept { return state_->params; }
-std::size_t PublicMatrix::cols() const noexcept { return whole().shape().cols; }
-const std::optional<detail::Seed>& PublicMatrix::seed() const noexcept { return state_->seed; }
-const LinearMap& PublicMatrix::whole() const noexcept { return *state_->whole; }
+std::size_t PublicMatrix::cols() const noexcept { return state_->whole->shape().cols; }
+const std::optional<detail::Seed>& PublicMatrix::seed(Internal) const noexcept {
+  return state_->seed;
+}
+const LinearMap& PublicMatrix::whole(Internal) const noexcept { return *state_->whole; }
 
-std::shared_ptr<const LinearMap> PublicMatrix::first_columns(std::size_t count) const {
+std::shared_ptr<const LinearMap> PublicMatrix::first_columns(Internal, std::size_t count) const {
   if (count == cols()) return state_->whole;
   if (state_->head && count == state_->head->shape().cols) return state_->head;
-  const std::size_t identity = whole().identity_columns();
-  const Grid& rest = whole().rest().left();
+  const std::size_t identity = state_->whole->identity_columns();
+  const Grid& rest = state_->whole->rest().left();
   return std::make_shared<const LinearMap>(ring(), identity != 0,
                                            rest.block({}, rows(), count - identity, rest.limbs()));
 }
 
-Matrix<> PublicMatrix::block() const {
-  const Grid& rest = whole().rest().left();
-  const std::size_t count = params().trapdoor_columns();
+Matrix<> PublicMatrix::block(Internal) const {
+  const Grid& rest = state_->whole->rest().left();
+  const std::size_t count = params().trapdoor_cols();
   return {ring(), rest.block({0, rest.shape().cols - count}, rows(), count, rest.limbs())};
 }
 
-const detail::Digest& PublicMatrix::digest() const {
+const detail::Digest& PublicMatrix::digest(Internal) const {
   return state_->digest.get([&] {
     auto hash = detail::Shake256::for_purpose("public digest");
     absorb_params(hash, params());
-    hash.field(seed() ? std::span<const std::byte>(*seed()) : std::span<const std::byte>());
-    hash.field(detail::residue_digests(whole().rest().left()));
+    hash.field(state_->seed ? std::span<const std::byte>(*state_->seed)
+                            : std::span<const std::byte>());
+    hash.field(detail::residue_digests(state_->whole->rest().left()));
     detail::Digest digest;
     hash.squeeze(digest);
     return digest;
@@ -150,12 +153,13 @@ const detail::Digest& PublicMatrix::digest() const {
 }
 
 Matrix<> PublicMatrix::matrix() const {
-  const Matrix<> rest(ring(), whole().rest().left());
-  return whole().identity_columns() == 0 ? rest : beside(Matrix<>::identity(ring(), rows()), rest);
+  const Matrix<> rest(ring(), state_->whole->rest().left());
+  return state_->whole->identity_columns() == 0 ? rest
+                                                : beside(Matrix<>::identity(ring(), rows()), rest);
 }
 
 Matrix<> PublicMatrix::operator*(const ShortMatrix& x) const {
-  return {ring(), whole().apply(x.view())};
+  return {ring(), state_->whole->apply(detail::view_of(x))};
 }
 
 bool operator==(const PublicMatrix& a, const PublicMatrix& b) {

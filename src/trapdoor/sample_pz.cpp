@@ -29,14 +29,14 @@ class Tree {
 
   static void grow(const FieldElement& f, double rounded, double*& next) {
     if (f.field().degree() == 1) {
-      *next++ = std::sqrt(f.spectrum()[0] - rounded);
+      *next++ = std::sqrt(f.spectrum(kInternal)[0] - rounded);
       return;
     }
     // The halves have the covariance [[f0, f1*], [f1, f0]].
     const auto [f0, f1] = f.split();
     // An inverse squares its operand, which the quarter keeps finite at the largest width.
     const FieldElement coupling = (0.25 * f1).adjoint() * (0.25 * f0).inverse();
-    next = std::ranges::copy(coupling.spectrum(), next).out;
+    next = std::ranges::copy(coupling.spectrum(kInternal), next).out;
     grow(f0, rounded, next);
     grow(f0 - coupling * f1, rounded, next);
   }
@@ -87,11 +87,11 @@ class SamplePz final : public CorrelatedSampler {
     const SlotMatrix factor = covariance.factor_without(wide_ ? rounding_.value() : 0);
     covariance.factor_without(rounding_.value());  // Refuses a leaf narrower than its rounding.
     for (std::size_t row = 0; row < factor.shape().rows; ++row) {
-      const FieldElement pivot(field_, factor(row, row));
+      const FieldElement pivot(kInternal, field_, factor(row, row));
       const FieldElement inverse = pivot.inverse();
       trees_.emplace_back(pivot * pivot, wide_ ? 0 : kEta * kEta);
       for (std::size_t below = row + 1; below < factor.shape().rows; ++below)
-        couplings_.push_back(FieldElement(field_, factor(below, row)) * inverse);
+        couplings_.push_back(FieldElement(kInternal, field_, factor(below, row)) * inverse);
     }
   }
 
@@ -100,21 +100,22 @@ class SamplePz final : public CorrelatedSampler {
     SlotMatrix spectra = SlotMatrix::zeroed({trees_.size(), 1, degree});
     for (std::size_t row = 0; row < trees_.size(); ++row) {
       std::copy_n(&centres[row * degree], degree, spectra(row).data());
-      field_.fft().forward(spectra(row));
+      fft_of(field_).forward(spectra(row));
     }
     Buffer<double> normals(wide_ ? centres.size() : 2 * centres.size());
     const std::span noise = std::span(normals).subspan(centres.size());
     sample_normal(normals, rng);
     normal_to_rounding_noise(noise);
 
-    Walk walk{&field_.fft(), nullptr, normals.data(), wide_ ? nullptr : noise.data()};
+    Walk walk{&fft_of(field_), nullptr, normals.data(), wide_ ? nullptr : noise.data()};
     Buffer<double> scratch(2 * degree);
     auto coupling = couplings_.begin();
     for (std::size_t row = 0; row < trees_.size(); ++row) {
       walk.node = trees_[row].root();
       walk.descend(spectra(row), degree, &centres[row * degree], 1, scratch.data());
       for (std::size_t below = row + 1; below < trees_.size(); ++below)
-        multiply_add_slots(spectra(below), coupling++->spectrum().data(), spectra(row).data());
+        multiply_add_slots(spectra(below), coupling++->spectrum(kInternal).data(),
+                           spectra(row).data());
     }
     wide_ ? sample_integers(rounding_, centres.data(), out, rng)
           : round_doubles(centres, 1, out.data);

@@ -113,14 +113,14 @@ LweEstimate estimate_lwe(const LweProblem& problem) {
 
 double estimate_sis(const SisProblem& problem) {
   require_count("dimension", problem.dimension);
-  require_count("columns", problem.columns);
+  require_count("columns", problem.cols);
   require_modulus(problem.modulus);
   if (!std::isfinite(problem.bound) || problem.bound <= 0)
     throw ParameterError(concat("bound ", problem.bound, " is no length; choose a positive one"));
   if (problem.bound >= problem.modulus.to_double()) return 0;
   const double volume = static_cast<double>(problem.dimension) * problem.modulus.log2() * ln2;
   const double log_bound = std::log(problem.bound);
-  auto d = static_cast<double>(problem.columns);
+  auto d = static_cast<double>(problem.cols);
   if (log_bound > 0) d = std::min(d, std::floor(2 * volume / log_bound));
   return bits_of_least_block(
       d, [&](double block) { return (d - 1) * log_hermite(block) + volume / d <= log_bound; });
@@ -141,7 +141,7 @@ SecurityEstimate estimate_security(const TrapdoorParams& params) {
   const Ring& ring = params.ring();
   const std::size_t dimension = ring.degree() * params.rank();
   // Two preimages of one target differ by a kernel vector of at most twice the bound.
-  const SisProblem sis{dimension, ring.modulus(), ring.degree() * params.columns(),
+  const SisProblem sis{dimension, ring.modulus(), ring.degree() * params.cols(),
                        2 * params.norm_bound()};
   const double forgery = estimate_sis(sis);
   SecurityEstimate estimate{forgery, forgery, std::nullopt, {}};
@@ -151,7 +151,7 @@ SecurityEstimate estimate_security(const TrapdoorParams& params) {
   // Each column of T has a secret of its own. Granting all their samples to one errs safely.
   const Stddev width = params.trapdoor_stddev();
   estimate.lwe =
-      estimate_lwe({dimension, ring.modulus(), width, ring.degree() * params.trapdoor_columns()});
+      estimate_lwe({dimension, ring.modulus(), width, ring.degree() * params.trapdoor_cols()});
   estimate.key_recovery_bits = estimate.lwe->bits();
   if (width.value() < 1)
     estimate.caveats.push_back(
@@ -166,7 +166,7 @@ std::size_t detail::signature_bytes(std::size_t coefficients, double stddev) {
 
 SizeEstimate estimate_sizes(const TrapdoorParams& params) {
   const std::size_t degree = params.ring().degree();
-  const std::size_t row = degree * params.trapdoor_columns();
+  const std::size_t row = degree * params.trapdoor_cols();
   std::size_t residue_bits = 0;
   for (const Integer& modulus : params.ring().moduli()) residue_bits += (modulus - 1).bit_length();
   const Integer public_bytes = (Integer(row) * params.rank() * residue_bits + 7) / 8;
@@ -174,7 +174,7 @@ SizeEstimate estimate_sizes(const TrapdoorParams& params) {
   return {.public_key_bytes = kSeedBytes + static_cast<std::size_t>(public_bytes.to_int64()),
           .secret_key_bytes = 3 * kSeedBytes + gaussian_bytes(row * params.trapdoor_rows(),
                                                               params.trapdoor_stddev().value()),
-          .signature_bytes = detail::signature_bytes(degree * (params.columns() - params.rank()),
+          .signature_bytes = detail::signature_bytes(degree * (params.cols() - params.rank()),
                                                      params.stddev().value())};
 }
 

@@ -19,7 +19,7 @@ class SlotSampler final : public CorrelatedSampler {
     SlotMatrix normals({factor_.shape().rows, 1, field_.degree()});
     sample_normal(normals.all(), rng);
     SlotMatrix shaped = factor_.lower_product(normals);
-    for (std::size_t row = 0; row < shaped.shape().rows; ++row) field_.fft().inverse(shaped(row));
+    for (std::size_t row = 0; row < shaped.shape().rows; ++row) fft_of(field_).inverse(shaped(row));
     // The FFT of standard normal coefficients is itself normal, of variance n/2 in each part.
     add_scaled(centres, shaped.all().data(), std::sqrt(Fft::inverse_scale(field_.degree())));
     sample_integers(rounding_, centres.data(), out, rng);
@@ -55,7 +55,7 @@ std::unique_ptr<const CorrelatedSampler> make_dense_sampler(const Covariance& co
                                 " is past the limit of ", kMaxOrder,
                                 "; choose the slots method, which samples the same"));
   require_memory(16.0 * static_cast<double>(order * order), "a dense Cholesky factor");
-  const SlotMatrix gram = covariance.gram->expand_lower(covariance.field.fft());
+  const SlotMatrix gram = covariance.gram->expand_lower(fft_of(covariance.field));
   return make_slot_sampler({Field(1), covariance.stddev, covariance.weight, &gram});
 }
 

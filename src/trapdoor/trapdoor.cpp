@@ -13,7 +13,7 @@ using detail::concat;
 using detail::InvertibleTag;
 
 detail::Shape trapdoor_shape(const TrapdoorParams& params) {
-  return {params.trapdoor_rows(), params.trapdoor_columns(), params.ring().degree()};
+  return {params.trapdoor_rows(), params.trapdoor_cols(), params.ring().degree()};
 }
 
 // The cap holds if cap^2 I - top top* is positive definite. make_matrix runs only then.
@@ -22,16 +22,17 @@ std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, 
                                  std::optional<InvertibleTag> tag, const MakeMatrix& make_matrix) {
   // The multiplier trusts the cap, and would see only the low bits of a coefficient far over it.
   constexpr std::size_t kExactBits = 50;
-  if (top.view().bound.bit_length() > kExactBits && top.infinity_norm() > Integer::from_double(cap))
+  if (detail::view_of(top).bound.bit_length() > kExactBits &&
+      top.infinity_norm() > Integer::from_double(cap))
     return std::nullopt;
-  detail::ShortMultiplier multiplier(ring.tables().field(), top.view(), cap);
+  detail::ShortMultiplier multiplier(detail::tables_of(ring).field(), detail::view_of(top), cap);
   detail::SlotMatrix gram = multiplier.gram();
   if (!gram.cholesky_of_difference(cap * cap, 1)) return std::nullopt;
   const PublicMatrix matrix = make_matrix(top, multiplier);
   const std::size_t rows = top.rows();
-  auto basis = std::make_shared<const detail::ShortBasis>(
-      detail::ShortBasis{std::move(top), matrix.cols() - rows, cap, stddev,
-                         matrix.first_columns(rows), std::move(multiplier), std::move(gram)});
+  auto basis = std::make_shared<const detail::ShortBasis>(detail::ShortBasis{
+      std::move(top), matrix.cols() - rows, cap, stddev,
+      matrix.first_columns(detail::kInternal, rows), std::move(multiplier), std::move(gram)});
   return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(
       detail::TrapdoorSecret{matrix, std::move(basis), std::move(tag)}));
 }
@@ -39,7 +40,9 @@ std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, 
 std::optional<Trapdoor> try_seeded(const TrapdoorParams& params, const detail::Seed& seed,
                                    ShortMatrix trapdoor) {
   return assemble(params.ring(), std::move(trapdoor), params.trapdoor_cap(), params.stddev(), {},
-                  [&](const auto&... parts) { return PublicMatrix(params, seed, parts...); });
+                  [&](const auto&... parts) {
+                    return PublicMatrix(detail::kInternal, params, seed, parts...);
+                  });
 }
 
 Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
@@ -93,8 +96,9 @@ Trapdoor Trapdoor::with_tag(const Matrix<>& new_tag) const {
   matrix.set_block(
       0, first,
       matrix.block(0, first, matrix.rows(), count) + (new_tag - tag()) * params().gadget());
-  return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(detail::TrapdoorSecret{
-      PublicMatrix(params(), std::move(matrix)), secret_->basis, std::move(checked)}));
+  return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(
+      detail::TrapdoorSecret{PublicMatrix(detail::kInternal, params(), std::move(matrix)),
+                             secret_->basis, std::move(checked)}));
 }
 
 TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng) {
@@ -113,7 +117,7 @@ Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, S
                          const ImportOptions& options) {
   const double cap = options.cap.value_or(params.trapdoor_cap());
   return detail::rebuild_trapdoor(
-      PublicMatrix(params, matrix), std::move(trapdoor), cap,
+      PublicMatrix(detail::kInternal, params, matrix), std::move(trapdoor), cap,
       options.cap ? preimage_stddev(params.gadget(), cap) : params.stddev(), options.tag);
 }
 
@@ -123,7 +127,7 @@ namespace detail {
 void require_memory_for(const TrapdoorParams& params, const Shape& top) {
   const auto rows = static_cast<double>(top.rows);
   const auto cols = static_cast<double>(top.cols);
-  const auto residues = static_cast<double>(params.rank() * params.ring().tables().limbs());
+  const auto residues = static_cast<double>(params.rank() * tables_of(params.ring()).limbs());
   require_memory(8 * static_cast<double>(top.degree) *
                      (2 * rows * (rows + cols) + 2 * residues * (rows + cols)),
                  concat("a trapdoor of ", top));
@@ -145,13 +149,13 @@ void require_exact(const TrapdoorParams& params, std::string_view operation) {
 
 std::optional<Trapdoor> try_trapdoor(const PublicMatrix& matrix, ShortMatrix top, double cap,
                                      Stddev stddev, std::optional<InvertibleTag> tag) {
-  require_memory_for(matrix.params(), top.grid().shape());
+  require_memory_for(matrix.params(), grid_of(top).shape());
   return assemble(matrix.ring(), std::move(top), cap, stddev, std::move(tag),
                   [&](const auto&...) { return matrix; });
 }
 
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor) {
-  require_same_shape(trapdoor.grid().shape(), trapdoor_shape(params));
+  require_same_shape(grid_of(trapdoor).shape(), trapdoor_shape(params));
   require_memory_for(params, trapdoor_shape(params));
   return within_cap(try_seeded(params, seed, std::move(trapdoor)), params.trapdoor_cap());
 }
@@ -160,20 +164,21 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
                           Stddev stddev, const std::optional<Matrix<>>& tag) {
   const TrapdoorParams& params = matrix.params();
   require_exact(params, "import");
-  const std::size_t cols = params.trapdoor_columns();
+  const std::size_t cols = params.trapdoor_cols();
   const bool dense = trapdoor.rows() == matrix.cols();
   if (trapdoor.cols() != cols || trapdoor.degree() != params.ring().degree() ||
       (!dense && trapdoor.rows() + cols != matrix.cols()))
-    throw ParameterError(concat("a trapdoor of ", trapdoor.grid().shape(),
-                                " does not suit a matrix of ", matrix.whole().shape(), "; give it ",
-                                cols, " columns, and as many rows ",
+    throw ParameterError(concat("a trapdoor of ", grid_of(trapdoor).shape(),
+                                " does not suit a matrix of ", matrix.whole(kInternal).shape(),
+                                "; give it ", cols, " columns, and as many rows ",
                                 "as the matrix has columns, or ", cols, " fewer"));
   require_hiding(params.gadget(), cap, stddev);
   std::optional<InvertibleTag> checked;
   if (tag && *tag != Matrix<>::identity(params.ring(), params.rank()))
     checked = checked_tag(params, *tag);
 
-  Matrix<> image(params.ring(), matrix.first_columns(trapdoor.rows())->apply(trapdoor.view()));
+  Matrix<> image(params.ring(),
+                 matrix.first_columns(kInternal, trapdoor.rows())->apply(view_of(trapdoor)));
   if (!dense) image += matrix.matrix().block(0, trapdoor.rows(), params.rank(), cols);
   if (image != (checked ? checked->value * params.gadget() : params.gadget().matrix(params.rank())))
     throw ParameterError(

@@ -126,7 +126,7 @@ TEST(Norms, LargestSingularValueMatchesTheRealMatrix) {
         largest_eigenvalue(oracle::gram(oracle::embedding(reals, rows, cols, degree)));
     EXPECT_NEAR(t.largest_singular_value() / std::sqrt(square), 1, 1e-8) << degree;
   }
-  EXPECT_EQ(ShortMatrix::zero(4, 2, 2).largest_singular_value(), 0);
+  EXPECT_EQ(ShortMatrix(4, 2, 2).largest_singular_value(), 0);
 }
 
 TEST(Printing, ReadsLikeMathematics) {

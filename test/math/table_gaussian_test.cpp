@@ -45,7 +45,7 @@ std::int32_t scripted_sample(const TableGaussian& sampler, const Script& script)
   } replay{script};
   SourceOf random(replay);
   std::int32_t sample = 0;
-  sampler.source().sample({&sample, 1}, random);
+  sampler.source(kInternal).sample({&sample, 1}, random);
   return sample;
 }
 

@@ -26,7 +26,7 @@ TEST(Decapsulation, FollowsNoSecret) {
   for (const auto& [params, own, sent] : cases) {
     const DecryptionKey key = key_for(params, own, rng);
     const auto [shared_key, ciphertext] = key.encryption_key().encapsulate(sent, rng);
-    const auto x = key.material().x.grid().all();
+    const auto x = detail::grid_of(key.material(detail::kInternal).x).all();
     VALGRIND_MAKE_MEM_UNDEFINED(x.data, x.size * x.limbs * sizeof *x.data);
 
     const auto errors_before = VALGRIND_COUNT_ERRORS;

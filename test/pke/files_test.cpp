@@ -129,7 +129,7 @@ TEST_F(Store, AnswersRepeatsEvenAfterTheSamplerChanges) {
   EXPECT_EQ(stored(reopened().extract("carol")), stored(first));
 
   const auto master = load<MasterKey>(files.master_key);
-  const MasterKey upgraded(master.encryption_key(), master.trapdoor(), {});
+  const MasterKey upgraded(master.encryption_key(), master.trapdoor(detail::kInternal), {});
   const auto preimage = [&](const DecryptionKey& key) {
     const std::string json = stored(key, FileForm::json);
     return json.substr(0, json.find("rejection_secret"));

@@ -78,7 +78,7 @@ void PrintTo(const Case& item, std::ostream* out) { *out << item.name; }
 EncryptionParams on_trapdoor(EncryptionScheme scheme, const TrapdoorSpec& spec) {
   return EncryptionParams({.scheme = scheme,
                            .depth = scheme == hibe ? std::optional<std::size_t>(1) : std::nullopt,
-                           .trapdoor = TrapdoorParams(spec)});
+                           .trapdoor_params = TrapdoorParams(spec)});
 }
 
 const Label kCarol = Label::identity("carol");
@@ -378,7 +378,7 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
   EXPECT_EQ(kem.ciphertext_bytes(), 2240);
 
   const auto below = [](std::size_t bits, int offset) { return (Integer(1) << bits) - offset; };
-  const TrapdoorParams ibe = *EncryptionParams::named("ibe-128").trapdoor();
+  const TrapdoorParams ibe = *EncryptionParams::named("ibe-128").trapdoor_params();
   std::vector<std::string> many;
   for (int i = 0; i < 32; ++i) many.push_back(std::to_string(i));
   const struct {
@@ -409,7 +409,7 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
     const EncryptionParams given(spec);
     EXPECT_NEAR(std::log2(given.noise_stddev()), log2_noise, 0.06) << given.name();
     EXPECT_NEAR(given.security_bits(), bits, 1.5) << given.name();
-    spec.trapdoor.reset();
+    spec.trapdoor_params.reset();
     const EncryptionParams chosen(spec);
     EXPECT_GE(chosen.security_bits(), 1.04 * 128) << given.name();
     EXPECT_LT(chosen.log2_failure(), -140) << given.name();

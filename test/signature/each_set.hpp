@@ -25,7 +25,7 @@ struct EachSet : testing::TestWithParam<oracle::SignatureModel> {
 
   oracle::Polynomials secret() const {
     oracle::Polynomials polynomials;
-    const auto& values = key.state().values;
+    const auto& values = detail::state_of(key).values;
     for (const auto* first = values.begin(); first != values.end(); first += model.n)
       polynomials.emplace_back(first, first + model.n);
     return polynomials;

@@ -11,7 +11,7 @@ struct FiatShamirFiles : EachSet {
   // The key's JSON, with one coefficient of one secret polynomial changed.
   std::string with_secret(std::size_t part, std::string_view first_coefficient) const {
     const std::string start =
-        detail::concat("\"", detail::Layout::of(params.set()).secret[part], "\": [");
+        detail::concat("\"", detail::Layout::of(detail::set_of(params)).secret[part], "\": [");
     return replaced(stored(key, FileForm::json), detail::concat(start, secret()[part][0], ","),
                     detail::concat(start, first_coefficient, ","));
   }
@@ -91,7 +91,7 @@ TEST(FiatShamirFormat, LoadABlissBKeyAsBlissOnlyIfItPassesTheBound) {
   int loaded_count = 0;
   for (int i = 0; i < 20; ++i) {
     const auto key = FiatShamirSigningKey::generate(FiatShamirParams::named("bliss-b-0"), rng);
-    const std::int32_t* f = key.state().values.data();
+    const std::int32_t* f = detail::state_of(key).values.data();
     const bool loads = refusal<FiatShamirSigningKey>(replaced(
                            stored(key, FileForm::json), "bliss-b-0", model.name)) == "accepted";
     EXPECT_EQ(loads, model.longest_shift({{f, f + 256}, {f + 256, f + 512}}) <= 40095);

@@ -42,7 +42,7 @@ INSTANTIATE_TEST_SUITE_P(, FiatShamirInnerCode, testing::ValuesIn(oracle::Signat
                          EachSet::name);
 
 TEST_P(FiatShamirInnerCode, AllocatesNothing) {
-  const detail::Protocol& protocol = *detail::Setup::of(params.set()).protocol;
+  const detail::Protocol& protocol = *detail::Setup::of(detail::set_of(params)).protocol;
   std::array<std::int32_t, 6 * detail::kMostDegree> memory{};
   const auto z = std::span(memory).first((params.signature_names().size() - 1) * model.n);
   const auto c = std::span(memory).subspan(2 * model.n, model.n);
@@ -51,7 +51,8 @@ TEST_P(FiatShamirInnerCode, AllocatesNothing) {
 
   const std::size_t before = allocations;
   const std::size_t attempts = protocol.sign(detail::signer_of(key), {z, scratch}, c, toy, toy);
-  const bool valid = protocol.verify(key.verifying_key().state().tables, z, c, scratch, toy);
+  const bool valid =
+      protocol.verify(detail::state_of(key.verifying_key()).tables, z, c, scratch, toy);
   EXPECT_EQ(allocations - before, 0U);
   EXPECT_TRUE(attempts > 0 && valid);
   key.sign("the outer code does allocate", rng);

@@ -57,11 +57,11 @@ class Leaning {
 struct FiatShamirStatistics : EachSet {
   // One turn of the signer's loop. `kept` is the verdict of its rejection step.
   Response attempt(bool& kept) {
-    const detail::Protocol& protocol = *detail::Setup::of(params.set()).protocol;
+    const detail::Protocol& protocol = *detail::Setup::of(detail::set_of(params)).protocol;
     const detail::Signer signer = detail::signer_of(key);
-    const Message::Digest digest{};
+    const detail::MessageDigest digest{};
     detail::Shake256 shake;
-    detail::MessageChallengeHash hash(params.set(), digest, shake);
+    detail::MessageChallengeHash hash(detail::set_of(params), digest, shake);
     detail::SourceOf random(rng);
     const auto commitment = protocol.commit(signer, {z, scratch}, random);
     const std::vector<std::int32_t> mask = z;

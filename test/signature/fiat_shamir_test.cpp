@@ -159,7 +159,7 @@ TEST_P(FiatShamirSet, RejectsAnyOtherChallenge) {
 
 TEST_P(FiatShamirSet, GeneratesKeysThatMeetTheirConditions) {
   const Polynomials s = secret();
-  const auto& family = params.set().family;
+  const auto& family = detail::set_of(params).family;
   if (const auto* bliss = std::get_if<detail::BlissSet>(&family)) {
     for (const Coefficients& part : s) {
       EXPECT_EQ(std::ranges::count(part, 1) + std::ranges::count(part, -1), bliss->ones);
@@ -187,7 +187,8 @@ TEST_P(FiatShamirSet, GeneratesKeysThatMeetTheirConditions) {
 
 TEST(FiatShamirKeys, SignTheSameBytesOnEveryInstructionSet) {
   ByteVector all;
-  for (const FiatShamirParams params : FiatShamirParams::all()) {
+  for (const std::string& name : FiatShamirParams::names()) {
+    const auto params = FiatShamirParams::named(name);
     auto rng = Rng::from_seed("pinned");
     const auto key = FiatShamirSigningKey::generate(params, rng);
     for (const ByteVector& file :

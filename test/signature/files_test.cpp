@@ -63,8 +63,8 @@ TEST(GpvFiles, ASignatureCannotBringItsOwnBound) {
   const TrapdoorParams params({.degree = 8, .modulus_bits = 30, .base = 64});
   const auto key = SigningKey::generate(params, rng);
   // With a zero tail the head is the hash itself, which only a bound of about q admits.
-  const std::vector<std::int64_t> zeros(8 * (params.columns() - 1), 0);
-  const Signature forged(params, {}, ShortMatrix(8, params.columns() - 1, 1, zeros));
+  const std::vector<std::int64_t> zeros(8 * (params.cols() - 1), 0);
+  const Signature forged(params, {}, ShortMatrix(8, params.cols() - 1, 1, zeros));
   const auto lax =
       loaded<Signature>(replaced(stored(forged, FileForm::json),
                                  params.squared_norm_bound().to_string(), std::string(40, '9')));

@@ -185,7 +185,7 @@ TEST_F(Threads, ThePoolHandsOutEachPerturbationOnce) {
   std::set<std::vector<std::int64_t>> distinct;
   for (const auto& mine : taken)
     for (const Perturbation& perturbation : mine)
-      EXPECT_TRUE(distinct.insert(perturbation.reveal().to_int64()).second);
+      EXPECT_TRUE(distinct.insert(perturbation.reveal(detail::kInternal).to_int64()).second);
   EXPECT_EQ(distinct.size(), kRounds * kBatch);
   EXPECT_TRUE(small.verifying_key().verify("empty", small.sign("empty", pool.take(rng), rng)));
 }
@@ -210,7 +210,7 @@ TEST_F(Threads, ParentAndChildrenShareNothingAfterFork) {
     EXPECT_TRUE(key.verifying_key().verify("same", signature));
     pool.fill(3, system);
     return Drawn{signature.salt(), sign_batch(key, std::array{"a", "b", "c"}, system)[0].salt(),
-                 pool.take(system).reveal().squared_norm().to_int64(), split()};
+                 pool.take(system).reveal(detail::kInternal).squared_norm().to_int64(), split()};
   };
   using Record = std::array<Drawn, 3>;
   void* shared =

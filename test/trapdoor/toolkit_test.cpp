@@ -192,7 +192,7 @@ TEST(Extension, SampleLeftAndSampleRightGiveOneDistribution) {
   for (const ShortMatrix& x : {from_left, from_right}) {
     EXPECT_EQ(beside(a.matrix(), extension) * x, targets);
     expect_spherical(x, stddev, whole_trapdoor(right));
-    expect_spherical(x, stddev, above(whole_trapdoor(left), ShortMatrix::zero(2, 2, 2)));
+    expect_spherical(x, stddev, above(whole_trapdoor(left), ShortMatrix(2, 2, 2)));
     for (std::size_t row = 0; row < x.rows(); ++row)
       EXPECT_LT(oracle::discrete_gaussian_score(x.block(row, 0, 1, x.cols()).to_int64(), 0, stddev),
                 kScoreLimit);

@@ -30,7 +30,7 @@ TEST(TrapdoorParams, NamedSetsHaveTheirPublishedFigures) {
     EXPECT_EQ(params.name(), set.name);
     EXPECT_TRUE(params.ring() == Ring({.degree = set.degree, .moduli = {set.modulus}}));
     EXPECT_EQ(params.gadget().base(), 64);
-    EXPECT_EQ(params.columns(), 6U);
+    EXPECT_EQ(params.cols(), 6U);
     EXPECT_EQ(params.trapdoor_stddev().value(), set.trapdoor_stddev);
     EXPECT_EQ(params.trapdoor_cap(), set.cap);
     EXPECT_NEAR(params.stddev().value(), set.stddev, 1);

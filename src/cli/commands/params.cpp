@@ -69,7 +69,7 @@ Record sis_facts(const Arguments& arguments) {
   require_flags(arguments, "--sis", {"--dimension", "--modulus", "--columns", "--bound"});
   const SisProblem problem{.dimension = arguments.count("--dimension", 0, 1, kLargestCount),
                            .modulus = whole_modulus(arguments),
-                           .columns = arguments.count("--columns", 0, 1, kLargestCount),
+                           .cols = arguments.count("--columns", 0, 1, kLargestCount),
                            .bound = arguments.real("--bound", 0)};
   const double bits = estimate_sis(problem);
   if (const auto caveat = sis_caveat(problem)) report(concat("warning: ", *caveat));

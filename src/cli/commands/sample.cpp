@@ -127,9 +127,8 @@ Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments,
 
   Trapdoor trapdoor = generate_trapdoor(params, rng).trapdoor;
   for (std::size_t level = 0; level < levels; ++level)
-    trapdoor =
-        delegate(trapdoor,
-                 sample_uniform(params.ring(), params.rank(), params.trapdoor_columns(), rng), rng);
+    trapdoor = delegate(
+        trapdoor, sample_uniform(params.ring(), params.rank(), params.trapdoor_cols(), rng), rng);
   const PublicMatrix matrix = trapdoor.public_matrix();
   const PreimageSampler sampler = trapdoor.sampler(
       {.stddev = arguments.stddev("--stddev", trapdoor.stddev()), .method = method});

@@ -13,23 +13,23 @@ Grid join_grids(Axis axis, const std::vector<const Part*>& parts) {
   const bool sideways = axis == Axis::beside;
   const auto growing = sideways ? &Shape::cols : &Shape::rows;
   const auto shared = sideways ? &Shape::rows : &Shape::cols;
-  const Shape& first = parts.front()->grid().shape();
+  const Shape& first = grid_of(*parts.front()).shape();
   Shape whole = first;
   whole.*growing = 0;
   std::size_t limbs = 1;
   for (const Part* part : parts) {
-    const Shape& shape = part->grid().shape();
+    const Shape& shape = grid_of(*part).shape();
     if (shape.*shared != first.*shared || shape.degree != first.degree)
       throw ParameterError(concat("cannot put ", first, sideways ? " beside " : " above ", shape,
                                   "; give both one degree and as many ",
                                   sideways ? "rows" : "columns"));
     whole.*growing += shape.*growing;
-    limbs = std::max(limbs, part->grid().limbs());
+    limbs = std::max(limbs, grid_of(*part).limbs());
   }
   Grid joined(whole, limbs);
   for (std::size_t offset = 0; const Part* part : parts) {
-    joined.set_block(sideways ? Position{0, offset} : Position{offset, 0}, part->grid());
-    offset += part->grid().shape().*growing;
+    joined.set_block(sideways ? Position{0, offset} : Position{offset, 0}, grid_of(*part));
+    offset += grid_of(*part).shape().*growing;
   }
   return joined;
 }
@@ -63,7 +63,7 @@ Matrix<Form::ntt> join(Axis axis, const std::vector<const Matrix<Form::ntt>*>& p
 
 ShortMatrix join(Axis axis, const std::vector<const ShortMatrix*>& parts) {
   Integer bound;
-  for (const ShortMatrix* part : parts) bound = std::max(bound, part->view().bound);
+  for (const ShortMatrix* part : parts) bound = std::max(bound, view_of(*part).bound);
   return {join_grids(axis, parts), std::move(bound)};
 }
 

@@ -51,7 +51,7 @@ DigitMultiplier::DigitMultiplier(const Ring& ring, const Grid& left, const Short
   // Uniform digits of w bits have the width 2^w / sqrt 12. The norms are then measured.
   const double radix = row_norm * std::sqrt(12 / static_cast<double>(shape.cols * shape.degree));
   const auto widest = static_cast<std::size_t>(std::clamp(std::ilogb(radix), 2, 50));
-  for (const Factor& factor : ring.tables().factors()) {
+  for (const Factor& factor : tables_of(ring).factors()) {
     const std::size_t bits = factor.arithmetic().bits();
     Part& part = parts_.emplace_back(Part{&factor, {}, {}});
     std::size_t width = 0;
@@ -67,7 +67,7 @@ DigitMultiplier::DigitMultiplier(const Ring& ring, const Grid& left, const Short
     }
     for (std::size_t i = 0; i < part.digits.size(); ++i) {
       for (std::size_t entry = 0; entry < shape.rows * shape.cols; ++entry)
-        right.field().fft().forward(part.digits[i](0, entry));
+        fft_of(right.field()).forward(part.digits[i](0, entry));
       for (std::size_t j = 0; j < right.digit_spectra().size(); ++j)
         part.weights.push_back(
             factor.arithmetic().constant(-(Integer(1) << (i * width + j * right.digit_width()))));
@@ -89,7 +89,7 @@ void DigitMultiplier::subtract_columns(std::size_t first, std::size_t count, Gri
         for (std::size_t inner = 0; inner < left.shape().cols; ++inner)
           multiply_add_slots(product, left(row, inner).data(),
                              right(first_row_ + inner, col).data());
-        right_->field().fft().inverse(product);
+        fft_of(right_->field()).inverse(product);
         std::int64_t* values = &rounded[terms.size() * product.size()];
         round_doubles(product, Fft::inverse_scale(product.size()), values);
         terms.push_back({values, &part.weights[terms.size()]});

@@ -10,7 +10,8 @@ namespace postern {
 namespace {
 
 void require_same_degree(const FieldElement& a, const FieldElement& b) {
-  if (a.spectrum().size() != b.spectrum().size() || a.field().degree() != b.field().degree())
+  if (a.spectrum(detail::kInternal).size() != b.spectrum(detail::kInternal).size() ||
+      a.field().degree() != b.field().degree())
     throw ParameterError(detail::concat("field elements of degrees ", a.field().degree(), " and ",
                                         b.field().degree(), " do not match; use one field"));
 }
@@ -39,12 +40,12 @@ FieldElement Field::constant(double value) const {
 FieldElement::FieldElement(const Field& field)
     : field_(field), spectrum_(detail::Buffer<double>::zeroed(field_.degree())) {}
 
-FieldElement::FieldElement(const Field& field, detail::ConstSpectrum spectrum)
+FieldElement::FieldElement(detail::Internal, const Field& field, detail::ConstSpectrum spectrum)
     : FieldElement(field) {
   std::ranges::copy(spectrum, spectrum_.begin());
 }
 
-detail::ConstSpectrum FieldElement::spectrum() const {
+detail::ConstSpectrum FieldElement::spectrum(detail::Internal) const {
   if (spectrum_.size() == 0)
     throw StateError("this field element was moved from; use the one it moved to");
   return spectrum_;
@@ -52,14 +53,14 @@ detail::ConstSpectrum FieldElement::spectrum() const {
 
 std::vector<double> FieldElement::coefficients() const {
   FieldElement scaled = detail::Fft::inverse_scale(field_.degree()) * *this;
-  field_.fft().inverse(scaled.spectrum_);
+  detail::fft_of(field_).inverse(scaled.spectrum_);
   return {scaled.spectrum_.begin(), scaled.spectrum_.end()};
 }
 
 FieldElement FieldElement::adjoint() const {
   FieldElement result(field_);
   detail::multiply_adjoint_add_slots(result.spectrum_, field_.constant(1).spectrum_.data(),
-                                     spectrum().data());
+                                     spectrum(detail::kInternal).data());
   return result;
 }
 
@@ -76,7 +77,8 @@ std::pair<FieldElement, FieldElement> FieldElement::split() const {
   Field half = field_;
   half.degree_ /= 2;
   std::pair halves{FieldElement(half), FieldElement(half)};
-  field_.fft().split(spectrum(), halves.first.spectrum_, halves.second.spectrum_);
+  detail::fft_of(field_).split(spectrum(detail::kInternal), halves.first.spectrum_,
+                               halves.second.spectrum_);
   return halves;
 }
 
@@ -84,8 +86,9 @@ FieldElement FieldElement::merge(const FieldElement& even, const FieldElement& o
   require_same_degree(even, odd);
   Field whole = even.field_;
   whole.degree_ *= 2;
-  FieldElement result(whole.degree_ <= whole.fft().max_degree() ? whole : Field(whole.degree_));
-  result.field_.fft().merge(even.spectrum_, odd.spectrum_, result.spectrum_);
+  FieldElement result(whole.degree_ <= detail::fft_of(whole).max_degree() ? whole
+                                                                          : Field(whole.degree_));
+  detail::fft_of(result.field_).merge(even.spectrum_, odd.spectrum_, result.spectrum_);
   return result;
 }
 

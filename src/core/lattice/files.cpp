@@ -65,20 +65,20 @@ RingSpec read_ring_spec(FieldReader& in) {
 }
 
 void write_residues(FieldWriter& out, std::string_view name, const Matrix<>& matrix) {
-  const RingTables& tables = matrix.ring().tables();
-  const Dimensions dimensions = dimensions_of(matrix.grid().shape());
+  const RingTables& tables = tables_of(matrix.ring());
+  const Dimensions dimensions = dimensions_of(grid_of(matrix).shape());
   if (out.is_json()) {
-    const Grid whole = join_residues(matrix.ring(), matrix.grid());
+    const Grid whole = join_residues(matrix.ring(), grid_of(matrix));
     out.residues(name, dimensions, tables.whole().bits(), whole.all());
     return;
   }
   for (const Factor& factor : tables.factors())
-    out.residues(name, dimensions, factor.arithmetic().bits(), factor.part(matrix.grid().all()));
+    out.residues(name, dimensions, factor.arithmetic().bits(), factor.part(grid_of(matrix).all()));
 }
 
 Matrix<> read_residues(FieldReader& in, std::string_view name, const Ring& ring, std::size_t rows,
                        std::size_t cols) {
-  const RingTables& tables = ring.tables();
+  const RingTables& tables = tables_of(ring);
   const Shape shape{rows, cols, ring.degree()};
   if (in.is_json()) {
     const Arithmetic& modulo = tables.whole();
@@ -99,7 +99,7 @@ Matrix<> read_residues(FieldReader& in, std::string_view name, const Ring& ring,
 }
 
 void write_shorts(FieldWriter& out, std::string_view name, const ShortMatrix& matrix) {
-  out.shorts(name, dimensions_of(matrix.grid().shape()), matrix.grid().all());
+  out.shorts(name, dimensions_of(grid_of(matrix).shape()), grid_of(matrix).all());
 }
 
 ShortMatrix read_shorts(FieldReader& in, std::string_view name, const Shape& shape) {
@@ -119,7 +119,7 @@ Poly<> Codec<Poly<>>::read(FieldReader& in, std::string_view /*scheme*/) {
 
 void Codec<Matrix<>>::write(FieldWriter& out, const Matrix<>& matrix) {
   write_ring(out, matrix.ring());
-  write_size(out, matrix.grid().shape());
+  write_size(out, grid_of(matrix).shape());
   write_residues(out, "coefficients", matrix);
 }
 
@@ -131,7 +131,7 @@ Matrix<> Codec<Matrix<>>::read(FieldReader& in, std::string_view /*scheme*/) {
 
 void Codec<ShortMatrix>::write(FieldWriter& out, const ShortMatrix& matrix) {
   out.number("n", matrix.degree());
-  write_size(out, matrix.grid().shape());
+  write_size(out, grid_of(matrix).shape());
   write_shorts(out, "coefficients", matrix);
 }
 

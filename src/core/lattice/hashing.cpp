@@ -82,8 +82,9 @@ ByteVector detail::residue_digests(const Grid& grid) {
 }
 
 Matrix<> hash_to_ring(const Ring& ring, std::size_t rows, std::size_t cols, const Xof& xof) {
-  detail::Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
-  for (const detail::Factor& factor : ring.tables().factors()) hash_residues(factor, xof, grid);
+  detail::Grid grid({rows, cols, ring.degree()}, detail::tables_of(ring).limbs());
+  for (const detail::Factor& factor : detail::tables_of(ring).factors())
+    hash_residues(factor, xof, grid);
   return {ring, std::move(grid)};
 }
 

@@ -54,8 +54,8 @@ Word invert_word(Word x, Word q) noexcept {
 
 // In: a constant. Out: its inverse if there is one.
 Poly<> invert_constant(const Poly<>& constant) {
-  Grid grid = constant.matrix().grid();
-  for (const Factor& factor : constant.ring().tables().factors()) {
+  Grid grid = detail::grid_of(constant.matrix());
+  for (const Factor& factor : detail::tables_of(constant.ring()).factors()) {
     const detail::LimbSpan value = factor.part(grid.all());
     const Integer& modulus = factor.arithmetic().modulus();
     if (value.limbs == 1) {
@@ -69,8 +69,8 @@ Poly<> invert_constant(const Poly<>& constant) {
 
 // f(-Y), for a polynomial f in Y = X^step.
 Poly<> conjugate(const Poly<>& f, std::size_t step) {
-  Grid result = f.matrix().grid();
-  const Grid negated = (-f).matrix().grid();
+  Grid result = detail::grid_of(f.matrix());
+  const Grid negated = detail::grid_of((-f).matrix());
   for (std::size_t l = 0; l < result.limbs(); ++l)
     for (std::size_t i = step; i < f.ring().degree(); i += 2 * step)
       result.all().limb(l)[i] = negated.all().limb(l)[i];
@@ -102,13 +102,13 @@ void add_product(NttMatrix& sum, const NttMatrix& left, const NttMatrix& right) 
     sum += left * right;
     return;
   }
-  Grid grid = std::move(sum).grid();
-  for (const Factor& factor : ring.tables().factors())
+  Grid grid = detail::grid_of(std::move(sum));
+  for (const Factor& factor : detail::tables_of(ring).factors())
     for (std::size_t row = 0; row < left.rows(); ++row)
       for (std::size_t inner = 0; inner < left.cols(); ++inner)
         factor.arithmetic().add_multiple(
-            factor.part(grid.rows(row, 1)), factor.part(right.grid().rows(inner, 1)),
-            detail::get_integer(factor.part(left.grid().entries({row, inner})), 0));
+            factor.part(grid.rows(row, 1)), factor.part(detail::grid_of(right).rows(inner, 1)),
+            detail::get_integer(factor.part(detail::grid_of(left).entries({row, inner})), 0));
   sum = {ring, std::move(grid)};
 }
 
@@ -153,8 +153,8 @@ Poly<> inverse(const Poly<>& poly) {
 Matrix<> inverse(const Matrix<>& matrix) {
   const std::size_t size = matrix.rows();
   if (matrix.cols() != size)
-    throw ParameterError(
-        concat("a matrix of ", matrix.grid().shape(), " has no inverse; give a square one"));
+    throw ParameterError(concat("a matrix of ", detail::grid_of(matrix).shape(),
+                                " has no inverse; give a square one"));
   if (size == 1) return inverse(Poly<>(matrix)).matrix();
   Rng rng = Rng::from_seed("pivots");  // The inverse is the same whichever are drawn.
   NttMatrix work = to_ntt(beside(matrix, Matrix<>::identity(matrix.ring(), size)));

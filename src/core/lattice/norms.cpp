@@ -54,7 +54,8 @@ double ShortMatrix::largest_singular_value() const {
     throw ParameterError(detail::concat("a matrix of norm ", length, " is too long for its ",
                                         "singular values; scale it to under 2^400"));
   if (length == 0) return 0;
-  const detail::SlotMatrix gram = detail::ShortMultiplier(Field(degree()), view()).gram();
+  const detail::SlotMatrix gram =
+      detail::ShortMultiplier(Field(degree()), detail::view_of(*this)).gram();
   // The squares of the n rows() singular values sum to n length^2.
   double low = length / std::sqrt(static_cast<double>(rows()));
   double high = length * std::sqrt(static_cast<double>(degree()));

@@ -13,7 +13,7 @@ void for_each_transform(const Ring& ring, Grid& grid, const Body& body) {
   const Shape& shape = grid.shape();
   require_entries(shape);
   const Work work{1.5 * static_cast<double>(shape.size())};
-  for (const Factor& factor : ring.tables().factors()) {
+  for (const Factor& factor : tables_of(ring).factors()) {
     if (!factor.has_ntt() || shape.degree == 1) continue;
     const Ntt& ntt = factor.ntt();
     parallel_pieces(shape.rows * shape.cols, ceil_div(16'384, shape.degree), work,
@@ -28,22 +28,22 @@ void for_each_transform(const Ring& ring, Grid& grid, const Body& body) {
 }  // namespace
 
 Grid zero_residues(const Ring& ring, std::size_t rows, std::size_t cols) {
-  return Grid::zeroed({rows, cols, ring.degree()}, ring.tables().limbs());
+  return Grid::zeroed({rows, cols, ring.degree()}, tables_of(ring).limbs());
 }
 
 void add_residues(const Ring& ring, LimbSpan sum, ConstLimbSpan other) {
-  for (const Factor& factor : ring.tables().factors())
+  for (const Factor& factor : tables_of(ring).factors())
     factor.arithmetic().add(factor.part(sum), factor.part(other));
 }
 
 void subtract_residues(const Ring& ring, LimbSpan sum, ConstLimbSpan other) {
-  for (const Factor& factor : ring.tables().factors())
+  for (const Factor& factor : tables_of(ring).factors())
     factor.arithmetic().subtract(factor.part(sum), factor.part(other));
 }
 
 Grid scale_residues(const Ring& ring, const Grid& grid, const Integer& factor) {
   Grid result = Grid::zeroed(grid.shape(), grid.limbs());
-  for (const Factor& modulus : ring.tables().factors())
+  for (const Factor& modulus : tables_of(ring).factors())
     modulus.arithmetic().add_multiple(modulus.part(result.all()), modulus.part(grid.all()), factor);
   return result;
 }
@@ -80,14 +80,14 @@ Grid reduce_integers(const Ring& ring, const IntegerRows& integers) {
   if (integers.shape.degree != ring.degree())
     throw ParameterError(concat("a matrix of ", integers.shape, " does not lie in the ring (", ring,
                                 "); give both one degree"));
-  Grid result(integers.shape, ring.tables().limbs());
-  for (const Factor& factor : ring.tables().factors())
+  Grid result(integers.shape, tables_of(ring).limbs());
+  for (const Factor& factor : tables_of(ring).factors())
     factor.arithmetic().reduce(factor.part(result.all()), integers.values, integers.bound);
   return result;
 }
 
 Grid join_residues(const Ring& ring, Grid grid) {
-  const RingTables& tables = ring.tables();
+  const RingTables& tables = tables_of(ring);
   if (tables.factors().size() == 1) return grid;
   const Crt& crt = tables.to_whole();
   Grid scaled = Grid::zeroed(grid.shape(), grid.limbs());
@@ -101,7 +101,7 @@ Grid join_residues(const Ring& ring, Grid grid) {
 
 ShortMatrix centre_residues(const Ring& ring, Grid grid) {
   grid = join_residues(ring, std::move(grid));
-  ring.tables().whole().centre(grid.all());
+  tables_of(ring).whole().centre(grid.all());
   return {std::move(grid), ring.modulus() / 2};
 }
 

@@ -63,8 +63,8 @@ class FactorProduct {
     // The primes' product must pass four times any coefficient, and each is just under 2^60.
     const Integer largest = left_.bound * right_.bound * left_.shape.cols * left_.shape.degree;
     const std::size_t count = ceil_div(largest.bit_length() + 3, kAuxiliaryPrimeBits);
-    for (std::size_t i = 0; i < count; ++i) primes_.push_back(&ring.tables().auxiliary_prime(i));
-    crt_ = &ring.tables().from_auxiliary(factor, count);
+    for (std::size_t i = 0; i < count; ++i) primes_.push_back(&tables_of(ring).auxiliary_prime(i));
+    crt_ = &tables_of(ring).from_auxiliary(factor, count);
   }
 
   // Finds the left matrix's transforms in `cache`, or leaves them there.
@@ -178,13 +178,13 @@ struct Accumulation {
   void run_dense(const Factor& factor, const LeftTransforms& cache,
                  const IntegerRows& right) const {
     const ShortMultiplier& multiplier = cache.dense.get(
-        [&] { return ShortMultiplier(ring->tables().field(), as_integers(factor, *left)); });
+        [&] { return ShortMultiplier(tables_of(*ring).field(), as_integers(factor, *left)); });
     const ShortMatrix product = multiplier.multiply(right);
     const std::size_t run = sum->shape().cols == product.cols() ? product.rows() : 1;
     for (std::size_t row = 0; row < product.rows(); row += run)
       factor.arithmetic().add_multiple(
           factor.part(sum->entries({row, first_col}, run * product.cols())),
-          product.grid().rows(row, run), sign == Sign::plus ? 1 : -1);
+          grid_of(product).rows(row, run), sign == Sign::plus ? 1 : -1);
   }
 
   const Ring* ring;
@@ -202,7 +202,7 @@ Grid multiply_once(const Ring& ring, const Grid& left, const Shape& right, bool 
   require_product_shapes(left.shape(), right);
   Grid result = zero_residues(ring, left.shape().rows, right.cols);
   const Accumulation product{.ring = &ring, .left = &left, .sum = &result, .ntt_form = ntt_form};
-  for (const Factor& factor : ring.tables().factors())
+  for (const Factor& factor : tables_of(ring).factors())
     product.run(factor, LeftTransforms(), right_for(factor));
   return result;
 }
@@ -216,7 +216,7 @@ void RingMultiplier::accumulate(Grid& sum, Sign sign, const IntegerRows& right,
                                 std::size_t first_col) const {
   const Accumulation product{&ring_, &left_, &sum, first_col, sign};
   for (std::size_t i = 0; i < transforms_.size(); ++i)
-    product.run(ring_.tables().factors()[i], transforms_[i], right);
+    product.run(tables_of(ring_).factors()[i], transforms_[i], right);
 }
 
 Grid multiply_in_ntt_form(const Ring& ring, const Grid& left, const Grid& right) {

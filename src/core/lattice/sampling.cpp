@@ -8,8 +8,8 @@
 namespace postern {
 
 Matrix<> sample_uniform(const Ring& ring, std::size_t rows, std::size_t cols, Rng& rng) {
-  detail::Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
-  for (const detail::Factor& factor : ring.tables().factors())
+  detail::Grid grid({rows, cols, ring.degree()}, detail::tables_of(ring).limbs());
+  for (const detail::Factor& factor : detail::tables_of(ring).factors())
     detail::sample_residues(factor.arithmetic(), factor.part(grid.all()), rng);
   return {ring, std::move(grid)};
 }
@@ -49,8 +49,8 @@ void fill_gaussian(LimbSpan out, Stddev stddev, Rng& rng) {
 
 Matrix<> expand_uniform(const Ring& ring, std::size_t rows, std::size_t cols,
                         const Shake256& hash) {
-  Grid grid({rows, cols, ring.degree()}, ring.tables().limbs());
-  const auto& factors = ring.tables().factors();
+  Grid grid({rows, cols, ring.degree()}, tables_of(ring).limbs());
+  const auto& factors = tables_of(ring).factors();
   const Work work{12.0 * static_cast<double>(grid.shape().size() * grid.limbs())};
   parallel_for(factors.size(), work, [&](std::size_t i) {
     expand_residues(factors[i].arithmetic(), factors[i].part(grid.all()), Shake256(hash).field(i));

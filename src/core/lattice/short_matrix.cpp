@@ -51,13 +51,13 @@ ShortMatrix::ShortMatrix(Grid grid) : grid_(std::move(grid)) {
   set_bound(detail::magnitude_bound(grid_.all()));
 }
 
-ShortMatrix ShortMatrix::zero(std::size_t degree, std::size_t rows, std::size_t cols) {
+ShortMatrix::ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols)
+    : grid_(Grid::zeroed({rows, cols, degree}, 1)) {
   detail::require_degree(degree);
-  return {Grid::zeroed({rows, cols, degree}, 1), 0};
 }
 
 ShortMatrix ShortMatrix::identity(std::size_t degree, std::size_t size) {
-  ShortMatrix result = zero(degree, size, size);
+  ShortMatrix result(degree, size, size);
   for (std::size_t i = 0; i < size; ++i) *result.grid_.entries({i, i}).data = 1;
   result.bound_ = 1;
   return result;
@@ -111,7 +111,8 @@ ShortMatrix operator-(const ShortMatrix& a) {
 
 ShortMatrix operator*(const ShortMatrix& a, const ShortMatrix& b) {
   detail::require_product_shapes(a.grid_.shape(), b.grid_.shape());
-  return detail::ShortMultiplier(Field(a.degree()), a.view()).multiply(b.view());
+  return detail::ShortMultiplier(Field(a.degree()), detail::view_of(a))
+      .multiply(detail::view_of(b));
 }
 
 bool operator==(const ShortMatrix& a, const ShortMatrix& b) {

@@ -64,7 +64,7 @@ void ShortMultiplier::transform(ConstLimbSpan entries, Digits digits, std::size_
   for (std::size_t first = 0; first < entries.size; first += step) {
     bits_to_doubles(entries.subspan(first, step), index * digits.width,
                     index + 1 == digits.count ? 0 : digits.width, out + first);
-    field_.fft().forward({out + first, shape_.degree});
+    fft_of(field_).forward({out + first, shape_.degree});
   }
 }
 
@@ -85,7 +85,7 @@ void ShortMultiplier::add_tile(const IntegerRows& right, Digits digits, const Ti
     }
     for (std::size_t digit = 0; digit < digits_.count; ++digit) {
       for (std::size_t row = 0; row < shape_.rows; ++row) {
-        field_.fft().inverse(products(digit, row));
+        fft_of(field_).inverse(products(digit, row));
         round_doubles(products(digit, row), Fft::inverse_scale(degree), rounded.data());
         add_shifted(sum.entries({row, col}), rounded.data(),
                     digit * digits_.width + right_digit * digits.width);

@@ -17,7 +17,7 @@ using Big = mp::number<mp::cpp_int_backend<>, mp::et_off>;
 
 }  // namespace
 
-struct IntegerAccess {
+struct detail::IntegerAccess {
   static_assert(sizeof(Big) <= sizeof(Integer) && alignof(Big) <= alignof(Integer));
   static Big& of(Integer& value) {
     return *std::launder(reinterpret_cast<Big*>(value.storage_.data()));
@@ -32,7 +32,7 @@ namespace {
 constexpr std::size_t kMaxDigits = 4000;
 constexpr std::size_t kMaxParsedBits = 13'000;
 
-decltype(auto) big(auto& value) { return IntegerAccess::of(value); }
+decltype(auto) big(auto& value) { return detail::IntegerAccess::of(value); }
 
 Integer wrap(Big value) {
   Integer result;

@@ -61,9 +61,9 @@ FiatShamirVerifyingKey Codec<FiatShamirVerifyingKey>::read(FieldReader& in,
 // The binary form has a fixed width, since the length of a shorter code would tell of the key.
 // The public key's digest exposes damage that leaves some other valid key.
 void Codec<FiatShamirSigningKey>::write(FieldWriter& out, const FiatShamirSigningKey& key) {
-  const ParameterSet& set = key.params().set();
+  const ParameterSet& set = set_of(key.params());
   const std::int64_t offset = out.is_json() ? 0 : 1 << (secret_bits(set) - 1);
-  const std::int32_t* next = key.state().values.data();
+  const std::int32_t* next = state_of(key).values.data();
   Buffer<std::int64_t> values(set.degree);
   for (const std::string_view name : Layout::of(set).secret) {
     for (std::int64_t& value : values) value = *next++ + offset;
@@ -73,12 +73,12 @@ void Codec<FiatShamirSigningKey>::write(FieldWriter& out, const FiatShamirSignin
       out.residues(name, {set.degree}, secret_bits(set), limbs_of(values));
     }
   }
-  out.bytes("public_key_digest", key.verifying_key().state().digest);
+  out.bytes("public_key_digest", state_of(key.verifying_key()).digest);
 }
 
 FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::string_view scheme) {
   const auto params = FiatShamirParams::named(scheme);
-  const ParameterSet& set = params.set();
+  const ParameterSet& set = set_of(params);
   const std::size_t bits = secret_bits(set);
   const std::int64_t half = 1 << (bits - 1);
   const std::int64_t offset = in.is_json() ? 0 : half;
@@ -99,7 +99,7 @@ FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::str
 
   const auto key = complete_key(params, std::move(secret));
   if (!key) throw_damaged(concat("its secret does not meet the conditions of ", set.name));
-  if (key->verifying_key().state().digest != digest)
+  if (state_of(key->verifying_key()).digest != digest)
     throw_damaged("its secret does not give its public key");
   return *key;
 }
@@ -112,7 +112,7 @@ void Codec<FiatShamirSignature>::write(FieldWriter& out, const FiatShamirSignatu
       out.shorts(params.signature_names()[i], {params.degree()}, limbs_of(polynomials[i]));
     return;
   }
-  const ByteVector packed = pack_signature(params.set(), signature.values());
+  const ByteVector packed = pack_signature(set_of(params), signature.values(kInternal));
   out.number("length", packed.size());
   out.bytes("packed", packed);
 }
@@ -127,7 +127,7 @@ FiatShamirSignature Codec<FiatShamirSignature>::read(FieldReader& in, std::strin
   const auto packed = std::span(room).first(in.number_in("length", 0, room.size()));
   in.bytes("packed", packed);
   Buffer<std::int32_t> values(params.signature_names().size() * params.degree());
-  unpack_signature(params.set(), packed, values);
+  unpack_signature(set_of(params), packed, values);
   return {std::move(values), params};
 }
 

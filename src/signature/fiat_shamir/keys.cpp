@@ -48,14 +48,15 @@ FiatShamir::Polynomials split(detail::ConstCoefficients values, std::size_t degr
 Shake256& begin_digest(Shake256& hash, const FiatShamirVerifyingKey& key,
                        std::string_view context) {
   const std::string_view purpose = context.empty() ? "message" : "message-in-context";
-  detail::begin_hash(hash, key.params().set().label, purpose).absorb(key.state().digest);
+  detail::begin_hash(hash, detail::set_of(key.params()).label, purpose)
+      .absorb(detail::state_of(key).digest);
   return context.empty() ? hash : hash.field(context);
 }
 
 // Leaves the hash ready for another use.
-Message::Digest digest_of(Bytes message, Shake256& hash, const FiatShamirVerifyingKey& key,
-                          std::string_view context) {
-  Message::Digest digest;
+detail::MessageDigest digest_of(Bytes message, Shake256& hash, const FiatShamirVerifyingKey& key,
+                                std::string_view context) {
+  detail::MessageDigest digest;
   begin_digest(hash, key, context).absorb(message.span()).squeeze_and_reset(digest);
   return digest;
 }
@@ -107,11 +108,10 @@ FiatShamirParams FiatShamirParams::named(std::string_view name) {
              "ring-tesla-2 or ring-tesla-chopra"));
 }
 
-std::vector<FiatShamirParams> FiatShamirParams::all() {
-  std::vector<FiatShamirParams> sets;
-  for (const detail::ParameterSet& set : detail::kParameterSets)
-    sets.push_back(FiatShamirParams(set));
-  return sets;
+std::vector<std::string> FiatShamirParams::names() {
+  std::vector<std::string> names;
+  for (const detail::ParameterSet& set : detail::kParameterSets) names.emplace_back(set.name);
+  return names;
 }
 
 std::string FiatShamirParams::name() const { return std::string(set_->name); }
@@ -120,7 +120,7 @@ FiatShamir::Family FiatShamirParams::family() const noexcept {
 }
 std::size_t FiatShamirParams::degree() const noexcept { return set_->degree; }
 std::int64_t FiatShamirParams::modulus() const noexcept { return set_->modulus; }
-int FiatShamirParams::security_bits() const noexcept { return set_->security_bits; }
+double FiatShamirParams::security_bits() const noexcept { return set_->security_bits; }
 detail::Names FiatShamirParams::key_names() const noexcept { return Layout::of(*set_).public_key; }
 detail::Names FiatShamirParams::signature_names() const noexcept {
   return Layout::of(*set_).signature;
@@ -138,11 +138,11 @@ FiatShamirSignature::FiatShamirSignature(Buffer<std::int32_t> values,
     : params_(params), values_(std::make_shared<Buffer<std::int32_t>>(std::move(values))) {}
 
 FiatShamir::Polynomials FiatShamirSignature::polynomials() const {
-  return split(values(), params_.degree());
+  return split(*values_, params_.degree());
 }
 
 bool operator==(const FiatShamirSignature& a, const FiatShamirSignature& b) {
-  return a.params_ == b.params_ && std::ranges::equal(a.values(), b.values());
+  return a.params_ == b.params_ && std::ranges::equal(*a.values_, *b.values_);
 }
 
 FiatShamirVerifyingKey::FiatShamirVerifyingKey(const FiatShamirParams& params,
@@ -152,7 +152,7 @@ FiatShamirVerifyingKey::FiatShamirVerifyingKey(const FiatShamirParams& params,
 
 FiatShamirVerifyingKey::FiatShamirVerifyingKey(Buffer<std::int32_t> values,
                                                const FiatShamirParams& params)
-    : params_(params), state_(public_state(params.set(), std::move(values))) {}
+    : params_(params), state_(public_state(detail::set_of(params), std::move(values))) {}
 
 FiatShamir::Polynomials FiatShamirVerifyingKey::polynomials() const {
   return split(state_->values, params_.degree());
@@ -167,7 +167,7 @@ Message FiatShamirVerifyingKey::begin_message(std::string_view context) const {
 bool FiatShamirVerifyingKey::verify(const Message& message,
                                     const FiatShamirSignature& signature) const {
   Shake256 hash;
-  return verify_digest(message.digest_for(state_->digest), signature, hash);
+  return verify_digest(message.digest_for(detail::kInternal, state_->digest), signature, hash);
 }
 
 bool FiatShamirVerifyingKey::verify(Bytes message, const FiatShamirSignature& signature,
@@ -176,16 +176,16 @@ bool FiatShamirVerifyingKey::verify(Bytes message, const FiatShamirSignature& si
   return verify_digest(digest_of(message, hash, *this, context), signature, hash);
 }
 
-bool FiatShamirVerifyingKey::verify_digest(const Message::Digest& digest,
+bool FiatShamirVerifyingKey::verify_digest(const detail::MessageDigest& digest,
                                            const FiatShamirSignature& signature,
                                            Shake256& idle) const {
   if (signature.params() != params_)
     throw ParameterError(concat("a ", signature.params().name(), " signature does not suit a ",
                                 params_.name(), " key; use the key that it was made with"));
-  detail::MessageChallengeHash hash(params_.set(), digest, idle);
+  detail::MessageChallengeHash hash(detail::set_of(params_), digest, idle);
   Scratch scratch(params_);
-  const auto values = signature.values();
-  return Setup::of(params_.set())
+  const auto values = signature.values(detail::kInternal);
+  return Setup::of(detail::set_of(params_))
       .protocol->verify(state_->tables, values.first(values.size() - params_.degree()),
                         values.last(params_.degree()), scratch.span(), hash);
 }
@@ -199,8 +199,8 @@ FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& para
   detail::SourceOf random(rng);
   Scratch scratch(params);
   for (int candidates = 0; candidates < kMostCandidates; ++candidates) {
-    Buffer<std::int32_t> secret(Layout::of(params.set()).secret.size() * params.degree());
-    Setup::of(params.set()).protocol->draw_secret(secret, scratch.span(), random);
+    Buffer<std::int32_t> secret(Layout::of(detail::set_of(params)).secret.size() * params.degree());
+    Setup::of(detail::set_of(params)).protocol->draw_secret(secret, scratch.span(), random);
     if (const auto key = detail::complete_key(params, std::move(secret))) return *key;
   }
   throw StateError(concat("none of ", kMostCandidates, " candidates was a ", params.name(),
@@ -209,7 +209,8 @@ FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& para
 
 FiatShamirSignature FiatShamirSigningKey::sign(const Message& message, Rng& rng) const {
   Shake256 hash;
-  return sign_digest(message.digest_for(verifying_key_.state().digest), rng, hash);
+  return sign_digest(message.digest_for(detail::kInternal, detail::state_of(verifying_key_).digest),
+                     rng, hash);
 }
 
 FiatShamirSignature FiatShamirSigningKey::sign(Bytes message, Rng& rng,
@@ -218,9 +219,9 @@ FiatShamirSignature FiatShamirSigningKey::sign(Bytes message, Rng& rng,
   return sign_digest(digest_of(message, hash, verifying_key_, context), rng, hash);
 }
 
-FiatShamirSignature FiatShamirSigningKey::sign_digest(const Message::Digest& digest, Rng& rng,
+FiatShamirSignature FiatShamirSigningKey::sign_digest(const detail::MessageDigest& digest, Rng& rng,
                                                       Shake256& idle) const {
-  const detail::ParameterSet& set = params().set();
+  const detail::ParameterSet& set = detail::set_of(params());
 
   // Whatever changes how the stream is used must change the stream: the set, which the seed covers,
   // and the sampler. All of it fits one block of the hash.
@@ -246,7 +247,7 @@ FiatShamirSignature FiatShamirSigningKey::sign_digest(const Message::Digest& dig
 }
 
 FiatShamirSigningKey FiatShamirSigningKey::with_sampler(GaussianMethod method) const {
-  const auto* bliss = std::get_if<detail::BlissSet>(&params().set().family);
+  const auto* bliss = std::get_if<detail::BlissSet>(&detail::set_of(params()).family);
   if (bliss == nullptr)
     throw ParameterError(concat(params().name(), " signs without a Gaussian sampler; choose ",
                                 to_string(method), " only for a BLISS key"));
@@ -259,7 +260,7 @@ namespace detail {
 
 std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
                                                  Buffer<std::int32_t> secret) {
-  const Setup& setup = Setup::of(params.set());
+  const Setup& setup = Setup::of(set_of(params));
   auto state = std::make_shared<SecretState>();
   const bool ternary = params.family() == FiatShamir::Family::glp;
   state->rotations = Buffer<std::int16_t>(ternary ? 0 : 2 * secret.size());
@@ -271,20 +272,20 @@ std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
   if (!setup.protocol->complete_key(secret, setup.factors, tables, public_key, scratch.span()))
     return std::nullopt;
   Shake256 hash;
-  begin_hash(hash, params.set().name, "signing").absorb(std::as_bytes(std::span(secret)));
+  begin_hash(hash, set_of(params).name, "signing").absorb(std::as_bytes(std::span(secret)));
   hash.squeeze(state->seed.bytes);
   state->values = std::move(secret);
   return FiatShamirSigningKey({std::move(public_key), params}, std::move(state));
 }
 
 Signer signer_of(const FiatShamirSigningKey& key, const TableGaussian* sampler) {
-  const auto& usual = Setup::of(key.params().set()).gaussian;
+  const auto& usual = Setup::of(set_of(key.params())).gaussian;
   if (sampler == nullptr && usual) sampler = &*usual;
-  return {.factors = key.verifying_key().state().tables.factors,
-          .rotations = key.state().rotations,
-          .ternary_rotations = key.state().ternary_rotations,
-          .correlations = key.state().correlations,
-          .gaussian = sampler != nullptr ? &sampler->source() : nullptr};
+  return {.factors = state_of(key.verifying_key()).tables.factors,
+          .rotations = state_of(key).rotations,
+          .ternary_rotations = state_of(key).ternary_rotations,
+          .correlations = state_of(key).correlations,
+          .gaussian = sampler != nullptr ? &sampler->source(kInternal) : nullptr};
 }
 
 }  // namespace detail

@@ -67,7 +67,7 @@ Setup::Setup(const ParameterSet& set)
     gaussian.emplace(stddev);
     protocol = std::make_unique<Bliss>(set, *bliss, ring, WideGaussian(stddev).word_exp());
   } else if (const auto* tesla = std::get_if<RingTeslaSet>(&set.family)) {
-    const GaussianSource& source = gaussian.emplace(Stddev(tesla->stddev)).source();
+    const GaussianSource& source = gaussian.emplace(Stddev(tesla->stddev)).source(kInternal);
     protocol = std::make_unique<RingTesla>(set, *tesla, ring, source);
   } else {
     protocol = std::make_unique<Glp>(set, std::get<GlpSet>(set.family), ring);

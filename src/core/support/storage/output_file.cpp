@@ -106,7 +106,8 @@ OutputFile::OutputFile(const fs::path& path, OutputOptions options)
 
 OutputFile::~OutputFile() { discard(); }
 
-void OutputFile::write(std::span<const std::byte> data) {
+void OutputFile::write(Bytes bytes) {
+  std::span<const std::byte> data = bytes.span();
   require_open();
   start_writeback();
   written_ += data.size();

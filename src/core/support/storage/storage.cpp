@@ -182,9 +182,10 @@ StoredObject StoredObject::from_stream(std::istream& stream, std::string name) {
   return {std::move(bytes), std::move(name)};
 }
 
-StoredObject StoredObject::from_bytes(std::span<const std::byte> bytes, std::string name) {
-  detail::naming(name, [&] { detail::require_within_limit(bytes.size()); });
-  return {ByteVector(bytes.begin(), bytes.end()), std::move(name)};
+StoredObject StoredObject::from_bytes(Bytes bytes, std::string name) {
+  const auto all = bytes.span();
+  detail::naming(name, [&] { detail::require_within_limit(all.size()); });
+  return {ByteVector(all.begin(), all.end()), std::move(name)};
 }
 
 bool StoredObject::announces(std::string_view kind, std::string_view family) const noexcept {

@@ -74,9 +74,10 @@ class EncryptionKey {
     return a.fingerprint() == b.fingerprint();
   }
 
-  // Not public.
+  /// @cond Internal
   explicit EncryptionKey(std::shared_ptr<detail::PublicParts> parts);
-  const detail::PublicParts& parts() const noexcept { return *parts_; }
+  const detail::PublicParts& parts(detail::Internal) const noexcept { return *parts_; }
+  /// @endcond
 
  private:
   std::shared_ptr<const detail::PublicParts> parts_;
@@ -113,11 +114,14 @@ class DecryptionKey {
   /// The predicted width of the noise in that, for a ciphertext at this key's own level.
   double noise_stddev() const;
 
-  // Not public.
+  /// @cond Internal
   DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
                 const detail::SecretBytes<32>& rejection_secret);
-  const detail::KeyMaterial& material() const noexcept { return *material_; }
-  const detail::SecretBytes<32>& rejection_secret() const noexcept { return rejection_secret_; }
+  const detail::KeyMaterial& material(detail::Internal) const noexcept { return *material_; }
+  const detail::SecretBytes<32>& rejection_secret(detail::Internal) const noexcept {
+    return rejection_secret_;
+  }
+  /// @endcond
 
  private:
   EncryptionKey public_;
@@ -138,12 +142,13 @@ class MasterKey {
   /// label into `rng`, so a replayed generator does no harm. GPV keys come from IdentityAuthority.
   DecryptionKey extract(const Label& label, Rng& rng, ExtractOptions options = {}) const;
 
-  // Not public.
+  /// @cond Internal
   MasterKey(const EncryptionKey& public_key, const Trapdoor& trapdoor,
             const detail::SecretBytes<32>& secret)
       : public_(public_key), trapdoor_(trapdoor), secret_(secret) {}
-  const Trapdoor& trapdoor() const noexcept { return trapdoor_; }
-  const detail::SecretBytes<32>& secret() const noexcept { return secret_; }
+  const Trapdoor& trapdoor(detail::Internal) const noexcept { return trapdoor_; }
+  const detail::SecretBytes<32>& secret(detail::Internal) const noexcept { return secret_; }
+  /// @endcond
 
  private:
   EncryptionKey public_;

@@ -24,6 +24,8 @@ class Label {
 
   /// For the plain KEM, which needs none.
   Label() = default;
+  /// From another label's kind() and parts(). Throws ParameterError if they do not make one.
+  Label(Kind kind, std::vector<std::string> parts);
   /// Identities are compared as exact UTF-8 bytes: case, spaces and Unicode normal form all count.
   static Label identity(std::string_view name) { return path({std::string(name)}); }
   /// A hierarchical identity, from the top down.
@@ -41,8 +43,6 @@ class Label {
   std::string to_string() const;
 
   friend bool operator==(const Label&, const Label&) = default;
-
-  Label(Kind kind, std::vector<std::string> parts);  // Not public.
 
  private:
   Kind kind_ = Kind::none;

@@ -37,7 +37,7 @@ struct EncryptionSpec {
   /// The estimate must reach 1.04 times this. 0 gives the smallest ring that decrypts, for tests.
   std::size_t security_bits = 128;
   /// Your own ring and gadget, in place of a search. They must decrypt, but may be insecure.
-  std::optional<TrapdoorParams> trapdoor{};
+  std::optional<TrapdoorParams> trapdoor_params{};
 };
 
 /// Checked, constant parameters, which travel with every key and ciphertext. A cheap handle.
@@ -46,8 +46,9 @@ class EncryptionParams {
   /// Takes the least degree that is secure and decrypts, and there the smallest ciphertext.
   /// Throws ParameterError if there is none.
   explicit EncryptionParams(const EncryptionSpec& spec);
-  /// "kem-128" or "ibe-128". Letter case does not matter, and _ may stand for -.
+  /// One of names(). Letter case does not matter, and _ may stand for -.
   static EncryptionParams named(std::string_view name);
+  static std::vector<std::string> names() { return {"kem-128", "ibe-128"}; }
   // Moving copies, so that no parameters are ever empty.
   EncryptionParams(const EncryptionParams&) = default;
   EncryptionParams& operator=(const EncryptionParams&) = default;
@@ -57,7 +58,7 @@ class EncryptionParams {
   std::string name() const;
   EncryptionScheme scheme() const noexcept;
   const Ring& ring() const noexcept;
-  const std::optional<TrapdoorParams>& trapdoor() const noexcept;  ///< LPR has none.
+  const std::optional<TrapdoorParams>& trapdoor_params() const noexcept;  ///< LPR has none.
   const std::vector<std::string>& attributes() const noexcept;
   std::size_t depth() const noexcept;  ///< 0 where the scheme has none.
 
@@ -72,12 +73,20 @@ class EncryptionParams {
 
   friend bool operator==(const EncryptionParams& a, const EncryptionParams& b);
 
-  // Not public.
+  /// @cond Internal
   explicit EncryptionParams(detail::EncryptionSetting setting);
-  const detail::EncryptionSetting& setting() const noexcept { return *setting_; }
+  const detail::EncryptionSetting& setting(detail::Internal) const noexcept { return *setting_; }
+  /// @endcond
 
  private:
   std::shared_ptr<const detail::EncryptionSetting> setting_;
 };
 
+namespace detail {
+
+inline const EncryptionSetting& setting_of(const EncryptionParams& params) noexcept {
+  return params.setting(kInternal);
+}
+
+}  // namespace detail
 }  // namespace postern

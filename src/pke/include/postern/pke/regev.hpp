@@ -10,6 +10,9 @@
 #include "postern/support/bytes.hpp"
 
 namespace postern {
+namespace detail {
+inline constexpr std::size_t kMaxNoiseDraws = 24;
+}  // namespace detail
 
 /// The length of a message, and of a shared key.
 inline constexpr std::size_t kMessageBytes = 32;
@@ -25,7 +28,7 @@ ByteVector decode_message(const Poly<>& noisy);
 class SeededNoise {
  public:
   /// A discrete Gaussian of width 3.2.
-  static SeededNoise narrow() noexcept { return SeededNoise(0); }
+  static SeededNoise narrow() noexcept { return {detail::kInternal, 0}; }
   /// The first of the widths 8, 33, 132, 529, 2115, ... that reaches `least`.
   static SeededNoise at_least(Stddev least);
 
@@ -36,10 +39,11 @@ class SeededNoise {
 
   friend bool operator==(SeededNoise, SeededNoise) = default;
 
-  // Not public. The draws of width 8 in one value, or 0 for one draw of width 3.2.
-  static constexpr std::size_t kMaxDraws = 24;
-  explicit SeededNoise(std::size_t draws) noexcept : draws_(draws) {}
-  std::size_t draws() const noexcept { return draws_; }
+  /// @cond Internal
+  // The draws of width 8 in one value, or 0 for one draw of width 3.2.
+  SeededNoise(detail::Internal, std::size_t draws) noexcept : draws_(draws) {}
+  std::size_t draws(detail::Internal) const noexcept { return draws_; }
+  /// @endcond
 
  private:
   std::size_t draws_;
@@ -59,7 +63,7 @@ struct CpaCiphertext {
 /// The blocks beside A. Each is made when it is needed, on any thread, and dropped after.
 struct RowBlocks {
   std::size_t count = 0;
-  std::size_t columns = 0;  ///< Of each.
+  std::size_t cols = 0;  ///< Of each.
   SeededNoise noise = SeededNoise::narrow();
   std::function<Matrix<Form::ntt>(std::size_t index)> make{};
 };

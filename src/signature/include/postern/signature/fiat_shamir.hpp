@@ -43,16 +43,16 @@ struct FiatShamir {
 class FiatShamirParams {
  public:
   /// glp-1, glp-2, bliss-0 to bliss-4, bliss-b-0 to bliss-b-4, ring-tesla-1, ring-tesla-2 or
-  /// ring-tesla-chopra. Case is ignored, and _ may stand for -.
+  /// ring-tesla-chopra. Letter case does not matter, and _ may stand for -.
   static FiatShamirParams named(std::string_view name);
-  static std::vector<FiatShamirParams> all();
+  static std::vector<std::string> names();
 
   std::string name() const;
   FiatShamir::Family family() const noexcept;
   std::size_t degree() const noexcept;
   std::int64_t modulus() const noexcept;
   /// The classical core-SVP cost of a lattice attack. Other attacks may be cheaper.
-  int security_bits() const noexcept;
+  double security_bits() const noexcept;
 
   /// The polynomials of a verifying key, in order: t; a; or t1 and t2.
   std::span<const std::string_view> key_names() const noexcept;
@@ -61,8 +61,9 @@ class FiatShamirParams {
 
   friend bool operator==(FiatShamirParams, FiatShamirParams) = default;
 
-  // Not public.
-  const detail::ParameterSet& set() const noexcept { return *set_; }
+  /// @cond Internal
+  const detail::ParameterSet& set(detail::Internal) const noexcept { return *set_; }
+  /// @endcond
 
  private:
   explicit FiatShamirParams(const detail::ParameterSet& set) noexcept : set_(&set) {}
@@ -84,9 +85,10 @@ class FiatShamirSignature {
 
   friend bool operator==(const FiatShamirSignature& a, const FiatShamirSignature& b);
 
-  // Not public.
+  /// @cond Internal
   FiatShamirSignature(detail::Buffer<std::int32_t> values, const FiatShamirParams& params);
-  std::span<const std::int32_t> values() const noexcept { return *values_; }
+  std::span<const std::int32_t> values(detail::Internal) const noexcept { return *values_; }
+  /// @endcond
 
  private:
   FiatShamirParams params_;
@@ -118,12 +120,13 @@ class FiatShamirVerifyingKey {
 
   friend bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b);
 
-  // Not public.
+  /// @cond Internal
   FiatShamirVerifyingKey(detail::Buffer<std::int32_t> values, const FiatShamirParams& params);
-  const detail::PublicState& state() const noexcept { return *state_; }
+  const detail::PublicState& state(detail::Internal) const noexcept { return *state_; }
+  /// @endcond
 
  private:
-  bool verify_digest(const Message::Digest& digest, const FiatShamirSignature& signature,
+  bool verify_digest(const detail::MessageDigest& digest, const FiatShamirSignature& signature,
                      detail::Shake256& idle) const;
 
   FiatShamirParams params_;
@@ -154,14 +157,15 @@ class FiatShamirSigningKey {
   /// ParameterError, as their masks are uniform.
   [[nodiscard]] FiatShamirSigningKey with_sampler(GaussianMethod method) const;
 
-  // Not public.
+  /// @cond Internal
   FiatShamirSigningKey(const FiatShamirVerifyingKey& verifying_key,
                        std::shared_ptr<const detail::SecretState> state)
       : verifying_key_(verifying_key), state_(std::move(state)) {}
-  const detail::SecretState& state() const noexcept { return *state_; }
+  const detail::SecretState& state(detail::Internal) const noexcept { return *state_; }
+  /// @endcond
 
  private:
-  FiatShamirSignature sign_digest(const Message::Digest& digest, Rng& rng,
+  FiatShamirSignature sign_digest(const detail::MessageDigest& digest, Rng& rng,
                                   detail::Shake256& idle) const;
 
   FiatShamirVerifyingKey verifying_key_;
@@ -170,6 +174,11 @@ class FiatShamirSigningKey {
 };
 
 namespace detail {
+
+inline const ParameterSet& set_of(const FiatShamirParams& params) noexcept {
+  return params.set(kInternal);
+}
+const auto& state_of(const auto& key) noexcept { return key.state(kInternal); }
 
 template <class T>
 struct FiatShamirCodec {

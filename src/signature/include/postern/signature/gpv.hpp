@@ -9,9 +9,6 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
-namespace detail {
-struct SigningKeyAccess;
-}  // namespace detail
 
 class SigningKey;
 class VerifyingKey;
@@ -33,8 +30,8 @@ class Signature {
   /// `tail` is the preimage without its first d polynomials, which the verifier recomputes.
   Signature(const TrapdoorParams& params, const Salt& salt, ShortMatrix tail)
       : params_(params), salt_(salt), tail_(std::move(tail)) {
-    detail::require_same_shape(tail_.grid().shape(),
-                               {params.columns() - params.rank(), 1, params.ring().degree()});
+    detail::require_same_shape(detail::grid_of(tail_).shape(),
+                               {params.cols() - params.rank(), 1, params.ring().degree()});
   }
 
   const TrapdoorParams& params() const noexcept { return params_; }
@@ -113,10 +110,12 @@ class SigningKey {
     return sign(begin_message(context).update(message), std::move(perturbation), rng);
   }
 
-  // Not public.
+  /// @cond Internal
   SigningKey(const Trapdoor& trapdoor, const detail::SecretBytes<32>& secret)
       : trapdoor_(trapdoor), verifying_key_(trapdoor.public_matrix()), secret_(secret) {}
-  friend struct detail::SigningKeyAccess;
+  const Trapdoor& trapdoor(detail::Internal) const noexcept { return trapdoor_; }
+  const detail::SecretBytes<32>& secret(detail::Internal) const noexcept { return secret_; }
+  /// @endcond
 
  private:
   Signature sign_with(const Message& message, Perturbation* first, Rng& rng) const;
@@ -124,11 +123,6 @@ class SigningKey {
   Trapdoor trapdoor_;
   VerifyingKey verifying_key_;
   detail::SecretBytes<32> secret_;
-};
-
-struct detail::SigningKeyAccess {
-  static const Trapdoor& trapdoor(const SigningKey& key) noexcept { return key.trapdoor_; }
-  static const SecretBytes<32>& secret(const SigningKey& key) noexcept { return key.secret_; }
 };
 
 }  // namespace postern

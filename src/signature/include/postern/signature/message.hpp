@@ -7,8 +7,12 @@
 #include "postern/support/bytes.hpp"
 #include "postern/support/error.hpp"
 #include "postern/support/hash.hpp"
+#include "postern/support/internal.hpp"
 
 namespace postern {
+namespace detail {
+using MessageDigest = std::array<std::byte, 64>;
+}  // namespace detail
 
 /// A message of any length, hashed as it arrives. A key's begin_message() makes one, which serves
 /// that key and its partner alone.
@@ -19,18 +23,18 @@ class Message {
     return *this;
   }
 
-  // Not public.
-  using Digest = std::array<std::byte, 64>;
+  /// @cond Internal
   Message(detail::Shake256 prefix, const detail::Digest& key)
       : hash_(std::move(prefix)), key_(key) {}
-  Digest digest_for(const detail::Digest& key) const {
+  detail::MessageDigest digest_for(detail::Internal, const detail::Digest& key) const {
     if (key != key_)
       throw ParameterError(
           "this message was begun with another key; call begin_message on this one");
-    Digest digest;
+    detail::MessageDigest digest;
     hash_.squeeze(digest);
     return digest;
   }
+  /// @endcond
 
  private:
   detail::Shake256 hash_;

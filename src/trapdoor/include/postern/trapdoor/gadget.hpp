@@ -35,10 +35,10 @@ class Gadget {
 
   /// H G = H (x) g, for H of any shape: entry h becomes the k entries h g.
   friend Matrix<Form::coeff> operator*(const Matrix<Form::coeff>& h, const Gadget& gadget) {
-    return {h.ring(), gadget.tensor(h.ring(), h.grid())};
+    return {h.ring(), gadget.tensor(h.ring(), detail::grid_of(h))};
   }
   friend Matrix<Form::ntt> operator*(const Matrix<Form::ntt>& h, const Gadget& gadget) {
-    return {h.ring(), gadget.tensor(h.ring(), h.grid())};
+    return {h.ring(), gadget.tensor(h.ring(), detail::grid_of(h))};
   }
 
   /// G^-1(target): digits of magnitude at most b/2 + 1, with G z = target.
@@ -59,10 +59,12 @@ class Gadget {
     return a.ring() == b.ring() && a.base() == b.base();
   }
 
-  // Not public. Add G z, or G itself from column `first_col` on, to residues. G lacks its
+  /// @cond Internal
+  // Add G z, or G itself from column `first_col` on, to residues. G lacks its
   // `dropped` lowest digits, which needs a single modulus.
   void add_product(detail::Grid& sum, const detail::IntegerRows& z, std::size_t dropped = 0) const;
   void add_matrix(detail::Grid& sum, std::size_t first_col, std::size_t dropped = 0) const;
+  /// @endcond
 
  private:
   detail::Grid tensor(const Ring& ring_of_h, const detail::Grid& h) const;

@@ -81,11 +81,11 @@ class TrapdoorParams {
   Construction construction() const noexcept;
   /// The trapdoor's shape: by default 2 d rows, and d (k - l) columns.
   std::size_t trapdoor_rows() const noexcept { return widths().trapdoor_rows; }
-  std::size_t trapdoor_columns() const noexcept {
+  std::size_t trapdoor_cols() const noexcept {
     return rank() * (gadget().digits() - dropped_digits());
   }
   /// m, the length of a preimage.
-  std::size_t columns() const noexcept { return trapdoor_rows() + trapdoor_columns(); }
+  std::size_t cols() const noexcept { return trapdoor_rows() + trapdoor_cols(); }
   Stddev trapdoor_stddev() const noexcept { return widths().trapdoor_stddev; }
   double trapdoor_cap() const noexcept { return widths().trapdoor_cap; }
   /// s, the default and the least width of a preimage.
@@ -99,11 +99,14 @@ class TrapdoorParams {
 
   friend bool operator==(const TrapdoorParams& a, const TrapdoorParams& b);
 
-  // Not public.
-  TrapdoorParams(const TrapdoorSpec& spec, const std::optional<detail::DecidedWidths>& widths);
-  const detail::DecidedWidths& widths() const noexcept;
+  /// @cond Internal
+  TrapdoorParams(detail::Internal, const TrapdoorSpec& spec,
+                 const std::optional<detail::DecidedWidths>& widths);
+  /// @endcond
 
  private:
+  const detail::DecidedWidths& widths() const noexcept;
+
   struct State;
   std::shared_ptr<const State> state_;
 };

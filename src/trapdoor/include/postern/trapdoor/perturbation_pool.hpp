@@ -20,7 +20,7 @@ class PerturbationPool {
   explicit PerturbationPool(const Source& source)
       : sample_([source](Rng& rng) { return source.sample_perturbation(rng); }),
         bytes_each_(
-            8 * static_cast<double>(source.params().columns() * source.params().ring().degree())) {}
+            8 * static_cast<double>(source.params().cols() * source.params().ring().degree())) {}
   PerturbationPool(const PerturbationPool&) = delete;
   PerturbationPool& operator=(const PerturbationPool&) = delete;
   ~PerturbationPool();

@@ -36,9 +36,10 @@ class Perturbation {
   Perturbation& operator=(Perturbation&& other) noexcept;
   ~Perturbation();
 
-  // Not public. Secret bytes that tell this perturbation from every other.
-  std::span<const std::byte> nonce() const;
-  ShortMatrix reveal() const;  // p, for tests of its distribution.
+  /// @cond Internal
+  std::span<const std::byte> nonce(detail::Internal) const;  // Secret, and no other has it.
+  ShortMatrix reveal(detail::Internal) const;                // p, for tests of its distribution.
+                                                             /// @endcond
 
  private:
   friend class PreimageSampler;
@@ -73,9 +74,10 @@ class PreimageSampler {
   /// sample_preimage is this with the error added to the first d polynomials.
   ShortMatrix sample_approximate(const UniformTarget& target, Rng& rng) const;
 
-  // Not public.
+  /// @cond Internal
   PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                   const SamplerOptions& options);
+  /// @endcond
 
  private:
   ShortMatrix finish(const Matrix<>& target, Perturbation&& perturbation, bool exact,

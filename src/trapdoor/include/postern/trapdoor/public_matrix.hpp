@@ -39,16 +39,19 @@ class PublicMatrix {
   /// Whether the parameters and the matrix are the same.
   friend bool operator==(const PublicMatrix& a, const PublicMatrix& b);
 
-  // Not public. In a seeded matrix, U is expanded from the seed, and `block` is the rest.
-  PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const Matrix<>& block);
-  PublicMatrix(const TrapdoorParams& params, const detail::Seed& seed, const ShortMatrix& trapdoor,
-               const detail::ShortMultiplier& transformed);
-  PublicMatrix(const TrapdoorParams& params, Matrix<> whole);
-  const std::optional<detail::Seed>& seed() const noexcept;
-  Matrix<> block() const;
-  const detail::Digest& digest() const;  // Of the parameters and the matrix.
-  const detail::LinearMap& whole() const noexcept;
-  std::shared_ptr<const detail::LinearMap> first_columns(std::size_t count) const;
+  /// @cond Internal
+  // In a seeded matrix, U is expanded from the seed, and `block` is the rest.
+  PublicMatrix(detail::Internal, const TrapdoorParams& params, const detail::Seed& seed,
+               const Matrix<>& block);
+  PublicMatrix(detail::Internal, const TrapdoorParams& params, const detail::Seed& seed,
+               const ShortMatrix& trapdoor, const detail::ShortMultiplier& transformed);
+  PublicMatrix(detail::Internal, const TrapdoorParams& params, Matrix<> whole);
+  const std::optional<detail::Seed>& seed(detail::Internal) const noexcept;
+  Matrix<> block(detail::Internal) const;
+  const detail::Digest& digest(detail::Internal) const;  // Of the parameters and the matrix.
+  const detail::LinearMap& whole(detail::Internal) const noexcept;
+  std::shared_ptr<const detail::LinearMap> first_columns(detail::Internal, std::size_t count) const;
+  /// @endcond
 
  private:
   struct State;

@@ -29,12 +29,12 @@ struct LweEstimate {
 
 LweEstimate estimate_lwe(const LweProblem& problem);
 
-/// Given a uniform `dimension` x `columns` matrix modulo q, find a vector in its kernel, not zero,
+/// Given a uniform `dimension` x `cols` matrix modulo q, find a vector in its kernel, not zero,
 /// of Euclidean norm at most `bound`.
 struct SisProblem {
   std::size_t dimension = 0;
   Integer modulus{};
-  std::size_t columns = 0;
+  std::size_t cols = 0;
   double bound = 0;
 };
 

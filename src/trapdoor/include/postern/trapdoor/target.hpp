@@ -27,10 +27,6 @@ class UniformTarget {
   Matrix<> matrix_;
 };
 
-namespace detail {
-struct KnownUniform {};
-}  // namespace detail
-
 /// A view of a Matrix, a Poly or a UniformTarget, for the length of a call.
 class Target {
  public:
@@ -40,11 +36,12 @@ class Target {
   Target(const UniformTarget& target) noexcept : matrix_(&target.matrix()), uniform_(true) {}
   // NOLINTEND(google-explicit-constructor)
 
-  // Not public.
-  Target(const Matrix<>& matrix, detail::KnownUniform) noexcept
-      : matrix_(&matrix), uniform_(true) {}
-  const Matrix<>& matrix() const noexcept { return *matrix_; }
-  bool is_uniform() const noexcept { return uniform_; }
+  /// @cond Internal
+  // For a matrix that the library has itself hashed.
+  Target(detail::Internal, const Matrix<>& uniform) noexcept : matrix_(&uniform), uniform_(true) {}
+  const Matrix<>& matrix(detail::Internal) const noexcept { return *matrix_; }
+  bool is_uniform(detail::Internal) const noexcept { return uniform_; }
+  /// @endcond
 
  private:
   const Matrix<>* matrix_;

@@ -45,10 +45,11 @@ class Trapdoor {
   /// The same T as a trapdoor for A + [0 | (tag - H) G]. The tag is d x d, and must be invertible.
   Trapdoor with_tag(const Matrix<>& tag) const;
 
-  // Not public.
+  /// @cond Internal
   explicit Trapdoor(std::shared_ptr<const detail::TrapdoorSecret> secret)
       : secret_(std::move(secret)), sampler_(secret_, {}) {}
-  const detail::TrapdoorSecret& secret() const noexcept { return *secret_; }
+  const detail::TrapdoorSecret& secret(detail::Internal) const noexcept { return *secret_; }
+  /// @endcond
 
  private:
   std::shared_ptr<const detail::TrapdoorSecret> secret_;

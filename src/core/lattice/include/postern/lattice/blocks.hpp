@@ -63,10 +63,10 @@ template <detail::Block Part>
 /// Exchanges rows and columns. The entries stay as they are: this is not the adjoint.
 template <Form F>
 [[nodiscard]] Matrix<F> transpose(const Matrix<F>& matrix) {
-  return {matrix.ring(), detail::transposed(matrix.grid())};
+  return {matrix.ring(), detail::transposed(detail::grid_of(matrix))};
 }
 [[nodiscard]] inline ShortMatrix transpose(const ShortMatrix& matrix) {
-  return {detail::transposed(matrix.grid()), matrix.view().bound};
+  return {detail::transposed(detail::grid_of(matrix)), detail::view_of(matrix).bound};
 }
 
 }  // namespace postern

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "postern/math/fft.hpp"
+#include "postern/support/internal.hpp"
 
 namespace postern {
 
@@ -26,7 +27,9 @@ class Field {
   FieldElement element(std::span<const double> coefficients) const;
   FieldElement constant(double value) const;
 
-  const detail::Fft& fft() const noexcept { return *fft_; }  // Not public.
+  /// @cond Internal
+  const detail::Fft& fft(detail::Internal) const noexcept { return *fft_; }
+  /// @endcond
 
  private:
   friend class FieldElement;
@@ -57,9 +60,10 @@ class FieldElement {
     return std::move(a.field_.constant(0).add_scaled(a, scale));
   }
 
-  // Not public.
-  FieldElement(const Field& field, detail::ConstSpectrum spectrum);
-  detail::ConstSpectrum spectrum() const;  // Throws StateError once moved from.
+  /// @cond Internal
+  FieldElement(detail::Internal, const Field& field, detail::ConstSpectrum spectrum);
+  detail::ConstSpectrum spectrum(detail::Internal) const;  // Throws StateError once moved from.
+                                                           /// @endcond
 
  private:
   friend class Field;
@@ -69,5 +73,9 @@ class FieldElement {
   Field field_;
   detail::Buffer<double> spectrum_;
 };
+
+namespace detail {
+inline const Fft& fft_of(const Field& field) noexcept { return field.fft(kInternal); }
+}  // namespace detail
 
 }  // namespace postern

@@ -8,6 +8,7 @@
 
 #include "postern/math/integer.hpp"
 #include "postern/support/buffer.hpp"
+#include "postern/support/internal.hpp"
 #include "postern/support/limb_span.hpp"
 
 namespace postern::detail {
@@ -108,6 +109,12 @@ struct IntegerRows {
             bound};
   }
 };
+
+// The storage of a Matrix or a ShortMatrix. A temporary gives its own up.
+template <class Matrix>
+decltype(auto) grid_of(Matrix&& matrix) noexcept {
+  return std::forward<Matrix>(matrix).grid(kInternal);
+}
 
 void require_entries(const Shape& shape);
 void require_same_shape(const Shape& a, const Shape& b);

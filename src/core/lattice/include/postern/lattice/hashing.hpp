@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,20 +13,20 @@
 
 namespace postern {
 
-/// SHAKE256 of a label and a list of fields: bytes, text, or integers as eight little-endian bytes.
-/// No two lists share an input, and no label gives an input that postern uses itself.
+/// SHAKE256 of a purpose and a list of fields: bytes, text, or integers as eight little-endian
+/// bytes. No two lists share an input, and no purpose gives an input that postern uses itself.
 class Xof {
  public:
   template <class... Fields>
-  explicit Xof(std::string_view label, const Fields&... fields)
+  explicit Xof(std::string_view purpose, const Fields&... fields)
       : Xof(detail::Shake256::for_purpose("user")) {
-    add(label, fields...);
+    add(purpose, fields...);
   }
 
   /// Appends more fields.
   template <class... Fields>
   Xof& add(const Fields&... fields) {
-    (hash_.field(fields), ...);
+    (add_field(fields), ...);
     return *this;
   }
 
@@ -33,9 +34,14 @@ class Xof {
   void fill(std::span<std::byte> out) const { hash_.squeeze(out); }
   ByteVector bytes(std::size_t count) const;
 
-  explicit Xof(detail::Shake256 hash) : hash_(std::move(hash)) {}  // Not public.
+  /// @cond Internal
+  explicit Xof(detail::Shake256 hash) : hash_(std::move(hash)) {}
+  /// @endcond
 
  private:
+  void add_field(Bytes bytes) { hash_.field(bytes.span()); }
+  void add_field(std::integral auto number) { hash_.field(static_cast<std::uint64_t>(number)); }
+
   detail::Shake256 hash_;
 };
 
@@ -56,8 +62,7 @@ Xof library_xof(std::string_view purpose, const Fields&... fields) {
   return xof;
 }
 
-// SHA-256 of each 256 KiB of the limbs, as 64-bit little-endian words, so that threads can share
-// it.
+// SHA-256 of each 256 KiB of the limbs, as little-endian words, so that threads can share it.
 ByteVector residue_digests(const Grid& grid);
 
 }  // namespace detail

@@ -30,10 +30,10 @@ class Matrix {
   /// Integers, reduced modulo q.
   Matrix(const Ring& ring, const ShortMatrix& integers)
     requires(F == Form::coeff)
-      : Matrix(ring, detail::reduce_integers(ring, integers.view())) {}
+      : Matrix(ring, detail::reduce_integers(ring, detail::view_of(integers))) {}
   static Matrix identity(const Ring& ring, std::size_t size) {
     detail::Grid grid =
-        detail::reduce_integers(ring, ShortMatrix::identity(ring.degree(), size).view());
+        detail::reduce_integers(ring, detail::view_of(ShortMatrix::identity(ring.degree(), size)));
     if constexpr (F == Form::ntt) detail::transform_to_ntt(ring, grid);
     return {ring, std::move(grid)};
   }
@@ -93,17 +93,18 @@ class Matrix {
   friend Matrix operator*(const Matrix& a, const ShortMatrix& x)
     requires(F == Form::coeff)
   {
-    return {a.ring_, detail::multiply_by_integers(a.ring_, a.grid_, x.view())};
+    return {a.ring_, detail::multiply_by_integers(a.ring_, a.grid_, detail::view_of(x))};
   }
   /// Takes the same time wherever they differ.
   friend bool operator==(const Matrix& a, const Matrix& b) {
     return a.ring_ == b.ring_ && detail::equal_residues(a.grid_, b.grid_);
   }
 
-  // Not public.
+  /// @cond Internal
   Matrix(const Ring& ring, detail::Grid grid) : ring_(ring), grid_(std::move(grid)) {}
-  const detail::Grid& grid() const& noexcept { return grid_; }
-  detail::Grid grid() && noexcept { return std::move(grid_); }
+  const detail::Grid& grid(detail::Internal) const& noexcept { return grid_; }
+  detail::Grid grid(detail::Internal) && noexcept { return std::move(grid_); }
+  /// @endcond
 
  private:
   void require_like(const Matrix& other) const {
@@ -118,14 +119,14 @@ class Matrix {
 /// Move the argument in to reuse its memory.
 [[nodiscard]] inline Matrix<Form::ntt> to_ntt(Matrix<Form::coeff> matrix) {
   const Ring ring = matrix.ring();
-  detail::Grid grid = std::move(matrix).grid();
+  detail::Grid grid = detail::grid_of(std::move(matrix));
   detail::transform_to_ntt(ring, grid);
   return {ring, std::move(grid)};
 }
 
 [[nodiscard]] inline Matrix<Form::coeff> to_coeff(Matrix<Form::ntt> matrix) {
   const Ring ring = matrix.ring();
-  detail::Grid grid = std::move(matrix).grid();
+  detail::Grid grid = detail::grid_of(std::move(matrix));
   detail::transform_to_coefficients(ring, grid);
   return {ring, std::move(grid)};
 }

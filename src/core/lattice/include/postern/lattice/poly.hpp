@@ -28,15 +28,13 @@ class Poly {
       : Poly(ring, std::span(coefficients.begin(), coefficients.size())) {}
   /// Throws ParameterError unless the matrix is 1 x 1.
   explicit Poly(Matrix<F> matrix) : matrix_(std::move(matrix)) {
-    detail::require_same_shape(matrix_.grid().shape(), {1, 1, ring().degree()});
+    detail::require_same_shape(detail::grid_of(matrix_).shape(), {1, 1, ring().degree()});
   }
   static Poly constant(const Ring& ring, const Integer& value) {
     return Poly(value * Matrix<F>::identity(ring, 1));
   }
 
-  operator const Matrix<F>&() const& noexcept {
-    return matrix_;
-  }  // NOLINT(google-explicit-constructor)
+  operator const Matrix<F>&() const& noexcept { return matrix_; }
   const Matrix<F>& matrix() const& noexcept { return matrix_; }
   Matrix<F> matrix() && noexcept { return std::move(matrix_); }
 
@@ -80,8 +78,8 @@ class Poly {
     requires(F == Form::ntt)
   {
     detail::require_same_ring(a.ring(), matrix.ring());
-    return {a.ring(),
-            detail::multiply_entries(a.ring(), a.matrix_.grid(), std::move(matrix).grid())};
+    return {a.ring(), detail::multiply_entries(a.ring(), detail::grid_of(a.matrix_),
+                                               detail::grid_of(std::move(matrix)))};
   }
   friend Matrix<F> operator*(Matrix<F> matrix, const Poly& a)
     requires(F == Form::ntt)

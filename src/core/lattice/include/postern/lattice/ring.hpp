@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "postern/math/integer.hpp"
+#include "postern/support/internal.hpp"
 
 namespace postern {
 namespace detail {
@@ -44,13 +45,16 @@ class Ring {
     return a.tables_ == b.tables_ || (a.degree() == b.degree() && a.moduli() == b.moduli());
   }
 
-  const detail::RingTables& tables() const noexcept { return *tables_; }  // Not public.
+  /// @cond Internal
+  const detail::RingTables& tables(detail::Internal) const noexcept { return *tables_; }
+  /// @endcond
 
  private:
   std::shared_ptr<const detail::RingTables> tables_;
 };
 
 namespace detail {
+inline const RingTables& tables_of(const Ring& ring) noexcept { return ring.tables(kInternal); }
 void require_degree(std::size_t degree);
 void require_same_ring(const Ring& a, const Ring& b);
 }  // namespace detail

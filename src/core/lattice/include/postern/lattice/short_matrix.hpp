@@ -15,12 +15,13 @@ namespace postern {
 /// grow past 64 bits when they have to, and all arithmetic is exact.
 class ShortMatrix {
  public:
+  /// Zero.
+  ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols);
   /// `coefficients` lists the entries row by row, each from its constant term up.
   ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
               std::span<const Integer> coefficients);
   ShortMatrix(std::size_t degree, std::size_t rows, std::size_t cols,
               std::span<const std::int64_t> coefficients);
-  static ShortMatrix zero(std::size_t degree, std::size_t rows, std::size_t cols);
   static ShortMatrix identity(std::size_t degree, std::size_t size);
 
   std::size_t degree() const noexcept { return grid_.shape().degree; }
@@ -51,14 +52,15 @@ class ShortMatrix {
   friend ShortMatrix operator*(const ShortMatrix& a, const ShortMatrix& b);
   friend bool operator==(const ShortMatrix& a, const ShortMatrix& b);
 
-  // Not public. The bound is at least every magnitude, and decides the grid's limbs. Samplers take
-  // it from widths, not values, so code may branch on it.
+  /// @cond Internal
+  // The bound is at least every magnitude, and decides the grid's limbs. Samplers take it from
+  // widths, not values, so code may branch on it.
   ShortMatrix(detail::Grid grid, Integer bound);
   explicit ShortMatrix(detail::Grid grid);  // Measures the bound.
-  const detail::Grid& grid() const noexcept { return grid_; }
-  void drop_first_rows(std::size_t count) { grid_.drop_first_rows(count); }
-  void publish() noexcept { grid_.publish(); }
-  detail::IntegerRows view() const { return {grid_.all(), grid_.shape(), bound_}; }
+  const detail::Grid& grid(detail::Internal) const& noexcept { return grid_; }
+  detail::Grid grid(detail::Internal) && noexcept { return std::move(grid_); }
+  const Integer& bound(detail::Internal) const noexcept { return bound_; }
+  /// @endcond
 
  private:
   void set_bound(Integer bound);
@@ -67,4 +69,11 @@ class ShortMatrix {
   Integer bound_;
 };
 
+namespace detail {
+
+inline IntegerRows view_of(const ShortMatrix& matrix) {
+  return {grid_of(matrix).all(), grid_of(matrix).shape(), matrix.bound(kInternal)};
+}
+
+}  // namespace detail
 }  // namespace postern

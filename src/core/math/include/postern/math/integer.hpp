@@ -11,6 +11,9 @@
 #include <type_traits>
 
 namespace postern {
+namespace detail {
+struct IntegerAccess;
+}  // namespace detail
 
 /// An integer of any size: a modulus, a base, a bound or one coefficient. It is Boost's cpp_int,
 /// kept out of sight so that including it is cheap. Its operations take variable time.
@@ -61,7 +64,7 @@ class Integer {
   }
 
  private:
-  friend struct IntegerAccess;
+  friend struct detail::IntegerAccess;
   Integer(std::uint64_t bits, bool is_signed) noexcept;
   int compare(const Integer& other) const noexcept;
 

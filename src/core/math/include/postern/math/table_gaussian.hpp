@@ -9,6 +9,7 @@
 
 #include "postern/math/rng.hpp"
 #include "postern/math/stddev.hpp"
+#include "postern/support/internal.hpp"
 
 namespace postern {
 namespace detail {
@@ -48,8 +49,9 @@ class TableGaussian {
   /// Random bits left over at the end are dropped, so long arrays cost least.
   void sample(std::span<std::int32_t> out, Rng& rng) const;
 
-  // Not public.
-  const detail::GaussianSource& source() const noexcept { return *source_; }
+  /// @cond Internal
+  const detail::GaussianSource& source(detail::Internal) const noexcept { return *source_; }
+  /// @endcond
 
  private:
   Stddev stddev_;

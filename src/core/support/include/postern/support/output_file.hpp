@@ -2,7 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <span>
+
+#include "postern/support/bytes.hpp"
 
 namespace postern {
 
@@ -22,7 +23,7 @@ class OutputFile {
   ~OutputFile();
 
   /// Appends, without buffering.
-  void write(std::span<const std::byte> data);
+  void write(Bytes bytes);
   /// Flushes the contents to the disk and gives them their name.
   void commit();
   /// Commits both files, or neither and leaves the files that they would replace as they were.

@@ -72,7 +72,7 @@ class StoredObject {
   static StoredObject from_file(const std::filesystem::path& path);
   /// Reads to the end of the stream. `name` begins every error message.
   static StoredObject from_stream(std::istream& stream, std::string name = "the input");
-  static StoredObject from_bytes(std::span<const std::byte> bytes, std::string name = "the data");
+  static StoredObject from_bytes(Bytes bytes, std::string name = "the data");
 
   const FileInfo& info() const noexcept { return info_; }
 
@@ -114,7 +114,7 @@ template <Storable T>
 }
 
 template <Storable T>
-[[nodiscard]] T from_bytes(std::span<const std::byte> bytes) {
+[[nodiscard]] T from_bytes(Bytes bytes) {
   return StoredObject::from_bytes(bytes).as<T>();
 }
 
