@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(postern VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Lattice trapdoors and Gaussian preimage sampling")
+project(postern LANGUAGES CXX DESCRIPTION "Lattice trapdoors and Gaussian preimage sampling")
+include(cmake/version.cmake)
 
 option(POSTERN_OPENMP "Use OpenMP where the compiler has it" ON)
 option(POSTERN_NTL "Offer postern::ntl where NTL is installed" ON)
 option(POSTERN_WERROR "Treat warnings in src/ as errors" OFF)
 option(POSTERN_BUILD_COMMAND "Build the postern command" ${PROJECT_IS_TOP_LEVEL})
+option(POSTERN_INSTALL "Add postern to what cmake --install copies" ${PROJECT_IS_TOP_LEVEL})
 option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)
 option(POSTERN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -32,4 +33,11 @@ endif()
 
 if(POSTERN_BUILD_BENCHMARKS)
   add_subdirectory(benchmark)
+endif()
+
+if(POSTERN_INSTALL)
+  include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/deb.cmake)
+  endif()
 endif()

@@ -39,10 +39,7 @@ function(postern_test name)
   endif()
 endfunction()
 
-add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR}
-         -S ${CMAKE_CURRENT_SOURCE_DIR}/subproject -B ${CMAKE_CURRENT_BINARY_DIR}/subproject
-         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
-         -DCMAKE_BUILD_TYPE= -DCMAKE_CXX_FLAGS=)
+add_subdirectory(packaging)
 
 find_package(cereal REQUIRED)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp

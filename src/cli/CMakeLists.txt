@@ -30,7 +30,6 @@ set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
 target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 Iconv::Iconv
                                           nlohmann_json::nlohmann_json)
-target_compile_definitions(postern_cli PRIVATE POSTERN_CLI_VERSION="${PROJECT_VERSION}")
 # The library does the heavy work; optimising the command harder only slows its build.
 target_compile_options(postern_cli PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off
                                            $<$<BOOL:${POSTERN_WERROR}>:-Werror>)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "postern/version.hpp"
 
 namespace postern::cli {
 
@@ -14,7 +15,7 @@ inline constexpr int kSuccess = 0;
 inline constexpr int kRejected = 1;  // A signature, ciphertext or audit does not check out.
 inline constexpr int kFailure = 2;
 
-inline constexpr std::string_view kVersion = POSTERN_CLI_VERSION;
+inline constexpr std::string_view kVersion = POSTERN_VERSION_STRING;
 
 struct Flag {
   std::string name;   // "--key", or "FILE" for an operand.

@@ -20,4 +20,4 @@ postern_module(lattice USES math SOURCES
   tags.cpp)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
-target_link_libraries(postern_lattice PRIVATE Eigen3::Eigen)
+target_link_libraries(postern_lattice PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

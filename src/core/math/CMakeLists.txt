@@ -27,6 +27,7 @@ find_package(hwy REQUIRED GLOBAL)
 # are built, beside Highway's one-lane target, which is the portable path.
 add_library(postern_kernel INTERFACE)
 add_library(postern::kernel ALIAS postern_kernel)
+set_target_properties(postern_kernel PROPERTIES EXPORT_NAME kernel)
 target_include_directories(postern_kernel INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/kernel>)
 target_compile_definitions(postern_kernel INTERFACE
@@ -35,4 +36,5 @@ target_compile_definitions(postern_kernel INTERFACE
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_AVX2|HWY_AVX3|HWY_NEON))")
 target_link_libraries(postern_kernel INTERFACE hwy::hwy)
 
-target_link_libraries(postern_math PRIVATE postern::kernel Boost::headers OpenSSL::Crypto)
+target_link_libraries(postern_math PRIVATE postern::kernel $<BUILD_INTERFACE:Boost::headers>
+                                           OpenSSL::Crypto)

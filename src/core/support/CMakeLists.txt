@@ -18,11 +18,12 @@ find_package(OpenSSL 3 REQUIRED GLOBAL COMPONENTS Crypto)
 find_package(Threads REQUIRED GLOBAL)
 find_package(nlohmann_json 3.10 REQUIRED GLOBAL)
 target_link_libraries(postern_support PRIVATE OpenSSL::Crypto Threads::Threads
-                                              nlohmann_json::nlohmann_json)
+                                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(POSTERN_OPENMP)
   find_package(OpenMP GLOBAL COMPONENTS CXX)
   if(OpenMP_CXX_FOUND)
-    target_link_libraries(postern_support PRIVATE OpenMP::OpenMP_CXX)
+    # Once installed, postern-config.cmake chooses the runtime.
+    target_link_libraries(postern_support PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>)
   endif()
 endif()

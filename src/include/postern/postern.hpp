@@ -39,3 +39,4 @@
 #include "postern/trapdoor/security.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 #include "postern/trapdoor/widths.hpp"
+#include "postern/version.hpp"

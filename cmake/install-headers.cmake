@@ -1,0 +1,22 @@
+# Run by `cmake --install`. Of the headers under `folders`, copies to `destination` those that a
+# user includes, and those that they reach. The rest are the modules' own business.
+cmake_policy(VERSION 3.25)
+set(pending postern/postern.hpp postern/cereal.hpp postern/ntl.hpp)
+set(installed)
+cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/")
+
+while(pending)
+  list(POP_FRONT pending header)
+  list(APPEND installed ${header})
+  list(TRANSFORM folders APPEND /${header} OUTPUT_VARIABLE candidates)
+  foreach(candidate IN LISTS candidates)
+    if(EXISTS "${candidate}")
+      cmake_path(GET header PARENT_PATH subfolder)
+      file(INSTALL "${candidate}" TYPE FILE DESTINATION "${destination}/${subfolder}")
+      file(STRINGS "${candidate}" includes REGEX "^#include [\"<]postern/")
+      string(REGEX MATCHALL "postern/[^\">]+" includes "${includes}")
+      list(APPEND pending ${includes})
+    endif()
+  endforeach()
+  list(REMOVE_ITEM pending ${installed})
+endwhile()

@@ -1,0 +1,18 @@
+# user/ is a project of its own, which checks/packaging.sh builds in every way that it can get
+# postern. Here it is only configured, which is enough to see how postern behaves as a subproject.
+add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR}
+         -S ${CMAKE_CURRENT_SOURCE_DIR}/user -B ${CMAKE_CURRENT_BINARY_DIR}/user
+         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
+         -DCMAKE_BUILD_TYPE= -DCMAKE_CXX_FLAGS= -DWAY=add_subdirectory -DFROM=${PROJECT_SOURCE_DIR})
+
+# Never built: it shows the user's sources to clang-tidy.
+add_library(test_user OBJECT EXCLUDE_FROM_ALL user/sign.cpp user/signer/signer.cpp)
+target_link_libraries(test_user PRIVATE postern::postern)
+if(TARGET postern::ntl)
+  target_sources(test_user PRIVATE user/ntl.cpp)
+  target_link_libraries(test_user PRIVATE postern::ntl)
+endif()
+if(TARGET OpenMP::OpenMP_CXX)
+  target_sources(test_user PRIVATE user/threads.cpp)
+  target_link_libraries(test_user PRIVATE OpenMP::OpenMP_CXX)
+endif()

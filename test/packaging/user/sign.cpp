@@ -1,0 +1,3 @@
+#include "signer/signer.hpp"
+
+int main() { return sign_and_verify() ? 0 : 1; }
