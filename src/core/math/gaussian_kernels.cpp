@@ -90,7 +90,7 @@ void sample_by_weights_kernel(std::size_t begin, std::size_t end, std::int64_t* 
   constexpr std::size_t kMostCandidates = 2 * static_cast<std::size_t>(kTailCut * kEta + 1) + 1;
   const std::size_t candidates = 2 * static_cast<std::size_t>(kTailCut * stddev + 1) + 1;
   const Reals rate = splat(-0.5 / (stddev * stddev));
-  std::array<Reals, kMostCandidates> below;
+  std::array<Reals, kMostCandidates> below{};
   Reals total = splat(0.0);
   for (std::size_t i = begin; i < end; i += kLanes) {
     const Reals centre = centres != nullptr ? load(centres + i) : splat(0.0);

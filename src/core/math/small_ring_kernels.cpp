@@ -63,7 +63,7 @@ void sparse_product_kernel(Coefficients sum, const T* rotations, std::span<const
   int minuses = 0;
   for (const Monomial term : terms) minuses -= term.sign >> 1;
   for (std::size_t i = 0; i < sum.size(); i += block.size()) {
-    std::array<Vector<T>, kVectors> products;
+    std::array<Vector<T>, kVectors> products{};
 #pragma GCC unroll 8
     for (auto& product : products) product = splat(static_cast<T>(minuses));
     for (const auto [position, sign] : terms) {
@@ -119,7 +119,7 @@ bool all_within_kernel(ConstCoefficients values, std::int32_t bound) {
 // Each value sinks through the ranks by a fixed chain of exchanges.
 void sum_largest_kernel(std::size_t begin, std::size_t end, std::int32_t* out,
                         const std::int32_t* values, std::size_t window, std::size_t count) {
-  std::array<Smalls, kMostTerms> ranks;
+  std::array<Smalls, kMostTerms> ranks{};
   for (std::size_t i = begin; i < end; i += kSmallLanes) {
     for (std::size_t rank = 0; rank < count; ++rank) ranks[rank] = splat(-(1 << 24));
     for (std::size_t j = 0; j < window; ++j) {

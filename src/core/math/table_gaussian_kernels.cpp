@@ -33,8 +33,8 @@ HWY_INLINE void exponentiate(std::array<Words, Count>& x, DoubleWord rate) {
   const Words rate_low = splat(static_cast<Word>(rate) & 0xffffff);
   const Words rate_middle = splat(static_cast<Word>(rate >> 24));
   const Words rate_high = splat(static_cast<Word>(rate >> 56));
-  std::array<Words, Count> r;
-  std::array<Words, Count> halvings;
+  std::array<Words, Count> r{};
+  std::array<Words, Count> halvings{};
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < Count; ++i) {
     const Words low =
@@ -75,8 +75,8 @@ void run_trials_kernel(ConstantTimeGaussian::Trials& trials,
   const Words k = splat(Word{1} << tables.offset_bits);
   const Words one = splat<Word>(1);
   for (std::size_t first = 0; first < ConstantTimeGaussian::kTrials; first += kCount * kLanes) {
-    std::array<Words, kCount> size;
-    std::array<Words, kCount> chance;
+    std::array<Words, kCount> size{};
+    std::array<Words, kCount> chance{};
 #pragma GCC unroll 4
     for (auto& value : size) value = splat<Word>(0);
     for (const DoubleWord tail : std::span(tables.tails).first(tables.steps)) {

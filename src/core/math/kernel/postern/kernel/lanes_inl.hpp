@@ -23,6 +23,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 using Tag = hn::ScalableTag<T>;
+// Declare an array of these with braces. On NEON a vector has a constructor, which GCC cannot
+// inline into std::array's own.
 template <class T>
 using Vector = hn::Vec<Tag<T>>;
 template <class T>

@@ -153,7 +153,7 @@ HWY_INLINE void last_stages(const Field& field, std::size_t size) {
   constexpr std::size_t kWidth = Field::kWidth;
   constexpr std::size_t kVectors = kWidth == 1 ? 2 : 4;  // Two pairs hide each other's latency.
   for (std::size_t i = 0; i < size; i += kVectors * kWidth) {
-    std::array<decltype(field.load(0)), kVectors> values;
+    std::array<decltype(field.load(0)), kVectors> values{};
 #pragma GCC unroll 8
     for (std::size_t j = 0; j < kVectors; ++j) values[j] = field.load(i + j * kWidth);
     lane_stages<Way, 1>(field, values, (size + i) / (2 * kWidth));
