@@ -132,6 +132,19 @@ TEST(Buffer, IsAlignedAndOwnsItsItems) {
   EXPECT_REFUSED("memory", detail::Buffer<std::int64_t>(SIZE_MAX / 8 + 2));  // Its bytes wrap to 8.
 }
 
+// The blocks are of the largest size that is cached, so that the cache also overflows.
+TEST(BlockCache, NeverLendsOneBlockTwice) {
+  constexpr std::size_t kBytes = std::size_t{32} << 20;
+  const ThreadLimit limit(4);
+  detail::parallel_for(40, kMuchWork, [](std::size_t index) {
+    auto* owner = static_cast<std::size_t*>(detail::allocate(1, kBytes));
+    *owner = index;
+    usleep(500);
+    EXPECT_EQ(*owner, index);
+    detail::release(owner, kBytes, false);
+  });
+}
+
 TEST(Buffer, WipesExactlyWhatItIsGiven) {
   std::string text = "secret";
   detail::wipe(&text[1], 4);

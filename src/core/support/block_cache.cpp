@@ -8,16 +8,23 @@
 #include <cstdlib>
 #include <cstring>
 
+#ifndef __has_feature
+#define __has_feature(name) 0  // NOLINT: GCC has it from release 14.
+#endif
+
 namespace postern::detail {
 namespace {
 
 constexpr std::size_t kVectorBytes = 64;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
-constexpr std::size_t kSmallestBlock = std::size_t{16} << 10;
-#ifdef __SANITIZE_ADDRESS__
-constexpr std::size_t kMostBytes = 0;  // Reuse would hide a use after free.
-#else
 constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+// From a sanitizer, reuse would hide a use after free, and the lock a race. There the cache takes
+// only blocks so large that it gets little more than those of its own test.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+constexpr std::size_t kSmallestBlock = kMostBytes / 2;
+#else
+constexpr std::size_t kSmallestBlock = std::size_t{16} << 10;
 #endif
 
 struct Block {
