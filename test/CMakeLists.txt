@@ -44,12 +44,16 @@ add_subdirectory(packaging)
 find_package(cereal REQUIRED)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
              LINKS postern::support cereal::cereal)
+# RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that Clang 19 refuses to parse.
+target_compile_options(test_storage PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signature/files_test.cpp
              LINKS postern::signature)
 
 if(POSTERN_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()
+add_subdirectory(cpus)
 postern_test(math EACH_SIMD LINKS postern::lattice
              SOURCES math/samplers_test.cpp lattice/arithmetic_test.cpp lattice/interface_test.cpp)
 target_include_directories(test_math PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
@@ -57,7 +61,9 @@ target_include_directories(test_math PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math
 postern_test(distributions SOURCES trapdoor/distribution_test.cpp LINKS postern::trapdoor)
 postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
-postern_test(threads EACH_SIMD SOURCES support/runtime_test.cpp signature/threads_test.cpp
+postern_test(runtime SOURCES support/runtime_test.cpp
+             LINKS postern::support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+postern_test(threads EACH_SIMD SOURCES signature/threads_test.cpp
              LINKS postern::postern $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 postern_test(matrix_tools EACH_SIMD LINKS postern::trapdoor SOURCES lattice/conveniences_test.cpp
              lattice/inverse_test.cpp trapdoor/gadget_tools_test.cpp)

@@ -6,13 +6,9 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cereal/archives/binary.hpp>
+#include <cereal/archives/json.hpp>
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/memory.hpp>
-// cereal's JSON archive needs RapidJSON, whose release 1.1.0 does not compile with Clang 19.
-#if !defined(__clang__) || __clang_major__ < 19
-#define POSTERN_TEST_JSON_ARCHIVE
-#include <cereal/archives/json.hpp>
-#endif
 
 #include "postern/cereal.hpp"
 #include "support/record.hpp"
@@ -292,9 +288,7 @@ TEST(Cereal, EveryArchiveRoundTrips) {
   using namespace cereal;
   expect_archive_round_trip<BinaryOutputArchive, BinaryInputArchive>();
   expect_archive_round_trip<PortableBinaryOutputArchive, PortableBinaryInputArchive>();
-#ifdef POSTERN_TEST_JSON_ARCHIVE
   expect_archive_round_trip<JSONOutputArchive, JSONInputArchive>();
-#endif
 }
 
 TEST(Cereal, AClaimedLengthIsNotBelieved) {
