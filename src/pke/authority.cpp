@@ -165,12 +165,17 @@ IdentityAuthority IdentityAuthority::create(const EncryptionParams& params,
       store_path == fs::weakly_canonical(files.public_key))
     throw ParameterError(concat("the store and a key cannot share ",
                                 detail::quoted(files.store.native()), "; give each its own name"));
-  OutputFile store(files.store, {.replace = options.replace, .secret = true});
+  const OutputOptions secret{.replace = options.replace, .secret = true};
+  OutputFile master_file(files.master_key, secret);
+  OutputFile public_file(files.public_key, {.replace = options.replace});
+  OutputFile store(files.store, secret);
   const MasterKey master = detail::generate_master_key(params, rng);
+  master_file.write(to_bytes(master, options.form));
+  public_file.write(to_bytes(master.encryption_key(), options.form));
   store.write(bytes_of(Frame::sealed(master.encryption_key().fingerprint(), sizeof(Frame))));
   // The store comes last: an old key must never lose its store, and a new key without one is inert.
-  save_pair(files.master_key, master, files.public_key, master.encryption_key(), options);
-  if (!is_store_of(master, files.store)) store.commit();
+  is_store_of(master, files.store) ? OutputFile::commit_together({master_file, public_file})
+                                   : OutputFile::commit_together({master_file, public_file, store});
   return {master, files.store};
 }
 

@@ -88,7 +88,7 @@ TEST_F(Output, APairIsWrittenWholeOrNotAtAll) {
     OutputFile two(second);
     one.write(detail::bytes_of("new"));
     fs::create_directory(second);
-    EXPECT_THROW(one.commit_with(two), SystemError);
+    EXPECT_THROW(OutputFile::commit_together({one, two}), SystemError);
     fs::remove(second);
     EXPECT_EQ(files(), (existed ? Files{{"first", "old"}} : Files{}));
   }

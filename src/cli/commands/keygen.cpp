@@ -20,7 +20,7 @@ void write_key_pair(const std::string& scheme, const Arguments& arguments) {
   const auto key = Family::SigningKey::generate(params, rng);
   secret_file.write(to_bytes(key, form));
   public_file.write(to_bytes(key.verifying_key(), form));
-  secret_file.commit_with(public_file);
+  OutputFile::commit_together({secret_file, public_file});
   warn_if_insecure(params);
 }
 

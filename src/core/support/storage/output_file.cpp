@@ -8,8 +8,10 @@
 #include <csignal>
 #include <cstdio>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "postern/support/error.hpp"
 
@@ -83,6 +85,23 @@ void sync_folder_of(const fs::path& target) {
   close(folder);
 }
 
+// One file of several that get their names together.
+struct Replacement {
+  void undo() const {
+    if (old.empty() && published) unlink(target.c_str());
+    // Renaming a link onto another link to the same file leaves both.
+    if (!old.empty() && std::rename(old.c_str(), target.c_str()) == 0) unlink(old.c_str());
+  }
+  void finish() const {
+    if (!old.empty()) unlink(old.c_str());
+    sync_folder_of(target);
+  }
+
+  fs::path target;
+  fs::path old;  // The spare name of the file that it replaces.
+  bool published = false;
+};
+
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path, OutputOptions options)
@@ -118,40 +137,41 @@ void OutputFile::write(Bytes bytes) {
   }
 }
 
-void OutputFile::commit() {
-  flush();
-  const SignalPause pause;
-  publish();
-  sync_folder_of(target_);
-}
+void OutputFile::commit() { commit_together({*this}); }
 
-void OutputFile::commit_with(OutputFile& second) {
-  if (!target_.empty() && target_ == second.target_)
-    throw SystemError(detail::concat("cannot write two files to ", detail::quoted(shown_.native()),
-                                     "; give each its own name"));
-  flush();
-  second.flush();
+void OutputFile::commit_together(std::initializer_list<std::reference_wrapper<OutputFile>> files) {
+  std::set<fs::path> targets;
+  for (const OutputFile& file : files)
+    if (!file.target_.empty() && !targets.insert(file.target_).second)
+      throw SystemError(detail::concat("cannot write two files to ",
+                                       detail::quoted(file.shown_.native()),
+                                       "; give each its own name"));
+  for (OutputFile& file : files) file.flush();
+
   const SignalPause pause;
-  fs::path old;  // Keeps the file that the first replaces, until the second has its name.
-  if (options_.replace && access(target_.c_str(), F_OK) == 0) {
-    old = spare_name_beside(target_);
-    if (link(target_.c_str(), old.c_str()) != 0 && std::rename(target_.c_str(), old.c_str()) != 0)
-      fail(errno);
-  }
-  bool published = false;
+  std::vector<Replacement> done;
   try {
-    publish();
-    published = true;
-    second.publish();
+    for (OutputFile& file : files) {
+      // Nothing can fail after the last, so what that replaces need not be kept.
+      const bool last = done.size() + 1 == files.size();
+      done.push_back({file.target_, last ? fs::path() : file.keep_replaced()});
+      file.publish();
+      done.back().published = true;
+    }
   } catch (...) {
-    if (old.empty() && published) unlink(target_.c_str());
-    // Renaming a link onto another link to the same file leaves both.
-    if (!old.empty() && std::rename(old.c_str(), target_.c_str()) == 0) unlink(old.c_str());
+    for (const Replacement& replacement : done) replacement.undo();
     throw;
   }
-  if (!old.empty()) unlink(old.c_str());
-  sync_folder_of(target_);
-  sync_folder_of(second.target_);
+  for (const Replacement& replacement : done) replacement.finish();
+}
+
+// Gives the file that this one replaces a spare name, if there is such a file.
+fs::path OutputFile::keep_replaced() {
+  if (!options_.replace || access(target_.c_str(), F_OK) != 0) return {};
+  fs::path spare = spare_name_beside(target_);
+  if (link(target_.c_str(), spare.c_str()) != 0 && std::rename(target_.c_str(), spare.c_str()) != 0)
+    fail(errno);
+  return spare;
 }
 
 void OutputFile::fail(int error_number) {

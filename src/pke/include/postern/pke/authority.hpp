@@ -9,6 +9,7 @@
 
 namespace postern {
 
+/// Where IdentityAuthority::create writes.
 struct AuthorityFiles {
   std::filesystem::path master_key, public_key, store;
 };

@@ -28,6 +28,7 @@ class DecryptionError : public Error {
 /// A hash that names a public key.
 using Fingerprint = std::array<std::byte, 32>;
 
+/// 32 bytes, encrypted to one public key and one label.
 class Ciphertext {
  public:
   /// Throws ParameterError unless the parts have the shapes that the label calls for.
@@ -47,6 +48,7 @@ class Ciphertext {
   std::vector<CpaCiphertext> parts_;
 };
 
+/// A key for the sender to keep, and its ciphertext to send.
 struct Encapsulation {
   ByteVector shared_key;  ///< 32 bytes.
   Ciphertext ciphertext;
@@ -83,11 +85,13 @@ class EncryptionKey {
   std::shared_ptr<const detail::PublicParts> parts_;
 };
 
+/// For MasterKey::extract and DecryptionKey::delegate.
 struct ExtractOptions {
   /// Whether a HIBE key gets a trapdoor to make the keys below it. It opens their data either way.
   bool may_delegate = true;
 };
 
+/// A receiver's secret key, with its label and its public key.
 class DecryptionKey {
  public:
   /// For LPR. In the other schemes an authority extracts the keys.

@@ -52,6 +52,7 @@ class SeededNoise {
 /// One polynomial of width 2: each coefficient is eight bits of a hash less eight more.
 ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index);
 
+/// A ciphertext of dual Regev for the row F and the target u.
 struct CpaCiphertext {
   Matrix<> row;    ///< c = w F + noise.
   Poly<> carrier;  ///< c' = w u + noise + the message.

@@ -12,6 +12,7 @@
 
 namespace postern {
 
+/// The cipher for the data, under the key that the KEM carries.
 enum class Aead : std::uint8_t { chacha20_poly1305, aes_256_gcm };
 
 /// "chacha20-poly1305" or "aes-256-gcm".
@@ -33,6 +34,7 @@ void decrypt_stream(const DecryptionKey& key, const ByteSource& source, const By
                                  Rng& rng, Aead aead = Aead::chacha20_poly1305);
 [[nodiscard]] ByteVector decrypt(const DecryptionKey& key, Bytes encrypted);
 
+/// The start of encrypted data.
 struct StreamHeader {
   Aead aead;
   Ciphertext ciphertext;

@@ -40,6 +40,7 @@ struct FiatShamir {
   using Polynomials = std::vector<std::vector<std::int64_t>>;
 };
 
+/// One of the published parameter sets.
 class FiatShamirParams {
  public:
   /// glp-1, glp-2, bliss-0 to bliss-4, bliss-b-0 to bliss-b-4, ring-tesla-1, ring-tesla-2 or
@@ -71,7 +72,7 @@ class FiatShamirParams {
   const detail::ParameterSet* set_;
 };
 
-/// A cheap handle.
+/// A response and its challenge. A cheap handle.
 class FiatShamirSignature {
  public:
   /// Throws ParameterError for a wrong count or length, or a value past 32 signed bits. Bounds are
@@ -95,7 +96,7 @@ class FiatShamirSignature {
   std::shared_ptr<const detail::Buffer<std::int32_t>> values_;
 };
 
-/// A cheap handle, safe to share between threads.
+/// A Fiat-Shamir public key. A cheap handle, safe to share between threads.
 class FiatShamirVerifyingKey {
  public:
   using Scheme = FiatShamir;
@@ -133,7 +134,7 @@ class FiatShamirVerifyingKey {
   std::shared_ptr<const detail::PublicState> state_;
 };
 
-/// A cheap handle, safe to share between threads that each have their own Rng.
+/// A Fiat-Shamir secret key. A cheap handle, safe to share between threads with their own Rngs.
 class FiatShamirSigningKey {
  public:
   using Scheme = FiatShamir;

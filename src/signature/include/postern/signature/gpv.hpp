@@ -46,7 +46,7 @@ class Signature {
   ShortMatrix tail_;
 };
 
-/// A cheap handle, safe to share between threads.
+/// A GPV public key. A cheap handle, safe to share between threads.
 class VerifyingKey {
  public:
   using Scheme = Gpv;
@@ -77,8 +77,8 @@ class VerifyingKey {
   PublicMatrix matrix_;
 };
 
-/// It keeps its trapdoor to itself, because preimages of chosen targets are forgeries. A cheap
-/// handle, safe to share between threads that each have their own Rng.
+/// A GPV secret key. It keeps its trapdoor to itself, because preimages of chosen targets are
+/// forgeries. A cheap handle, safe to share between threads that each have their own Rng.
 class SigningKey {
  public:
   using Scheme = Gpv;

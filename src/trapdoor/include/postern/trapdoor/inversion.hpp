@@ -6,6 +6,7 @@
 
 namespace postern {
 
+/// w and e, with samples = w A + e.
 struct LweSolution {
   Matrix<> secret;
   ShortMatrix error;

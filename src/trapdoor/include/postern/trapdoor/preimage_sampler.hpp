@@ -22,6 +22,7 @@ enum class PerturbationMethod : std::uint8_t {
   cholesky,   ///< One dense real factor over all coefficients, then rounding. For comparison.
 };
 
+/// For Trapdoor::sampler.
 struct SamplerOptions {
   /// At least the trapdoor's width, which is the default.
   std::optional<Stddev> stddev{};

@@ -22,6 +22,7 @@ struct LweProblem {
   std::size_t samples = 0;
 };
 
+/// Bits of security against the primal and the dual attack.
 struct LweEstimate {
   double usvp, dual;
   double bits() const noexcept { return std::min(usvp, dual); }
@@ -43,6 +44,7 @@ double estimate_sis(const SisProblem& problem);
 /// Why that figure is 0 or unchecked, if the bound is over half the modulus.
 std::optional<std::string> sis_caveat(const SisProblem& problem);
 
+/// Bits of security of GPV signatures, or of any scheme that rests on the same two problems.
 struct SecurityEstimate {
   /// To find the trapdoor from the public matrix.
   double key_recovery_bits;
@@ -67,6 +69,7 @@ struct SizeEstimate {
 
 SizeEstimate estimate_sizes(const TrapdoorParams& params);
 
+/// What choose_params is to reach.
 struct SecurityGoal {
   std::size_t bits = 128;
   std::size_t rank = 1;

@@ -56,13 +56,16 @@ class Trapdoor {
   PreimageSampler sampler_;
 };
 
+/// A matrix to publish, and its trapdoor to keep.
 struct TrapdoorPair {
   PublicMatrix matrix;
   Trapdoor trapdoor;
 };
 
+/// TrapGen. It draws T again until its largest singular value is under the parameters' cap.
 TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng);
 
+/// For import_trapdoor.
 struct ImportOptions {
   /// A public cap on the largest singular value; by default the parameters'. The width of preimages
   /// follows from it, so one computed from the trapdoor itself would leak.

@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <initializer_list>
 
 #include "postern/support/bytes.hpp"
 
 namespace postern {
 
+/// How an OutputFile is opened.
 struct OutputOptions {
   bool replace = false;  ///< Whether an existing file may be replaced.
   bool secret = false;   ///< Mode 0600, in place of 0666 less the umask.
@@ -26,8 +29,9 @@ class OutputFile {
   void write(Bytes bytes);
   /// Flushes the contents to the disk and gives them their name.
   void commit();
-  /// Commits both files, or neither and leaves the files that they would replace as they were.
-  void commit_with(OutputFile& second);
+  /// Commits all the files, or none and leaves those that they would replace as they were. Only
+  /// SIGKILL or a power cut can stop it part of the way through the list.
+  static void commit_together(std::initializer_list<std::reference_wrapper<OutputFile>> files);
 
  private:
   [[noreturn]] void fail(int error_number);
@@ -35,6 +39,7 @@ class OutputFile {
   void create();
   void start_writeback() noexcept;
   void flush();
+  std::filesystem::path keep_replaced();
   void publish();
   void discard() noexcept;
 

@@ -33,11 +33,13 @@ enum class FileForm : std::uint8_t {
 /// "binary", "text" or "json".
 std::string_view to_string(FileForm form) noexcept;
 
+/// How `save` and `save_pair` write.
 struct SaveOptions {
   FileForm form = FileForm::binary;
   bool replace = false;  ///< Whether an existing file may be replaced.
 };
 
+/// What a stored object's header says.
 struct FileInfo {
   std::string kind;    ///< Such as "verifying-key": lower-case letters, digits and hyphens.
   std::string scheme;  ///< Such as "gpv-128", in the same alphabet.
@@ -113,6 +115,7 @@ template <Storable T>
                         [&](detail::FieldWriter& writer) { Codec::write(writer, object); });
 }
 
+/// Reads any of the three forms. Throws FormatError.
 template <Storable T>
 [[nodiscard]] T from_bytes(Bytes bytes) {
   return StoredObject::from_bytes(bytes).as<T>();
@@ -138,9 +141,10 @@ void save_pair(const std::filesystem::path& first_path, const First& first,
                          {.replace = options.replace, .secret = detail::Codec<Second>::kSecret});
   first_file.write(to_bytes(first, options.form));
   second_file.write(to_bytes(second, options.form));
-  first_file.commit_with(second_file);
+  OutputFile::commit_together({first_file, second_file});
 }
 
+/// Reads any of the three forms. Throws FormatError, or SystemError if the file cannot be read.
 template <Storable T>
 [[nodiscard]] T load(const std::filesystem::path& path) {
   return StoredObject::from_file(path).as<T>();
