@@ -4,26 +4,43 @@
 #include <cmath>
 
 #include "limb_kernels.hpp"
+#include "postern/math/norm_limit.hpp"
 #include "postern/math/word.hpp"
 
 namespace postern::detail {
 namespace {
 
-Integer to_integer(SignedDoubleWord value) {
-  return (Integer(static_cast<std::int64_t>(value >> 64)) << 64) + static_cast<Word>(value);
+// total += value 2^shift
+void add_double_word(LimbSpan total, SignedDoubleWord value, std::size_t shift) {
+  for (std::size_t l = 0; l < 3; ++l, value >>= kLimbBits) {
+    const auto limb = static_cast<std::int64_t>(l < 2 ? value & kLimbMask : value);
+    add_shifted(total, &limb, shift + kLimbBits * l);
+  }
 }
 
-// In: |a b| <= 2^product_bits <= 2^120.
-Integer dot(const std::int64_t* a, const std::int64_t* b, std::size_t size,
-            std::size_t product_bits) {
-  const std::size_t run = std::size_t{1} << std::min<std::size_t>(126 - product_bits, 40);
-  Integer total;
-  for (std::size_t first = 0; first < size; first += run) {
-    SignedDoubleWord sum = 0;
-    for (std::size_t i = first; i < std::min(first + run, size); ++i)
-      sum += SignedDoubleWord{a[i]} * b[i];
-    total += to_integer(sum);
+// The sum of the squares, in at least `limbs` limbs.
+LimbBuffer sum_squares(ConstLimbSpan values, const Integer& bound, std::size_t limbs) {
+  LimbBuffer total(1, std::max(limbs, 2 * values.limbs + 1));
+  set_zero(total.span());
+  if (values.limbs == 1 && bound.bit_length() <= 31) {
+    add_double_word(total.span(), sum_small_squares(values), 0);
+    return total;
   }
+  // So many products of two limbs sum to under 2^126.
+  const std::size_t product_bits =
+      2 * (values.limbs == 1 ? std::min<std::size_t>(bound.bit_length(), kLimbBits) : kLimbBits);
+  const std::size_t run = std::size_t{1} << std::min<std::size_t>(126 - product_bits, 40);
+  const auto add_products = [&](const std::int64_t* a, const std::int64_t* b, std::size_t shift) {
+    for (std::size_t first = 0; first < values.size; first += run) {
+      SignedDoubleWord sum = 0;
+      for (std::size_t i = first; i < std::min(first + run, values.size); ++i)
+        sum += SignedDoubleWord{a[i]} * b[i];
+      add_double_word(total.span(), sum, shift);
+    }
+  };
+  for (std::size_t l = 0; l < values.limbs; ++l)
+    for (std::size_t m = 0; m <= l; ++m)
+      add_products(values.limb(l), values.limb(m), kLimbBits * (l + m) + (l == m ? 0 : 1));
   return total;
 }
 
@@ -77,15 +94,14 @@ bool equal(ConstLimbSpan a, ConstLimbSpan b) noexcept {
 }
 
 Integer squared_norm(ConstLimbSpan values, const Integer& bound) {
-  if (values.limbs == 1 && bound.bit_length() <= 31) return to_integer(sum_small_squares(values));
-  const std::size_t product_bits = 2 * std::min<std::size_t>(bound.bit_length(), kLimbBits);
-  Integer total;
-  for (std::size_t l = 0; l < values.limbs; ++l)
-    for (std::size_t m = 0; m <= l; ++m)
-      total += dot(values.limb(l), values.limb(m), values.size,
-                   values.limbs == 1 ? product_bits : 2 * std::size_t{kLimbBits})
-               << (kLimbBits * (l + m) + (l == m ? 0 : 1));
-  return total;
+  return get_integer(sum_squares(values, bound, 1).span(), 0);
+}
+
+bool squared_norm_exceeds(ConstLimbSpan values, const Integer& bound, const Integer& limit) {
+  LimbBuffer total = sum_squares(values, bound, limbs_for(limit));
+  const LimbSpan excess = total.span();
+  add_constant(excess, to_limbs(-limit - 1, excess.limbs));
+  return *excess.limb(excess.limbs - 1) >= 0;
 }
 
 Integer magnitude_bound(ConstLimbSpan values) {
