@@ -1,6 +1,8 @@
 #include "postern/signature/gpv.hpp"
 
 #include "postern/lattice/sampling.hpp"
+#include "postern/math/norm_limit.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/trapdoor/linear_map.hpp"
 
 namespace postern {
@@ -84,13 +86,17 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Signature::Salt salt;
     stream.fill(salt);
+    detail::declassify(std::span(salt));  // Part of the signature, if this attempt is kept.
     const Matrix<> hashed = hash_to_target(params(), salt, digest);
     const Target target(detail::kInternal, hashed);
     ShortMatrix x = attempt == 0 && first != nullptr
                         ? trapdoor_.sample_preimage(target, std::move(*first), stream)
                         : trapdoor_.sample_preimage(target, stream);
-    if (x.squared_norm() > params().squared_norm_bound()) continue;
     Integer bound = x.bound(detail::kInternal);
+    // The distribution of x, and so of this verdict, is the same for every key.
+    if (detail::declassified(detail::squared_norm_exceeds(detail::grid_of(x).all(), bound,
+                                                          params().squared_norm_bound())))
+      continue;
     detail::Grid tail = detail::grid_of(std::move(x));
     tail.drop_first_rows(params().rank());
     tail.publish();

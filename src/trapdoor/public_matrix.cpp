@@ -9,6 +9,7 @@
 #include "postern/lattice/hashing.hpp"
 #include "postern/lattice/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/parallel.hpp"
 #include "postern/trapdoor/linear_map.hpp"
 #include "trapdoor_secret.hpp"
@@ -51,6 +52,7 @@ void hide_gadget(const TrapdoorParams& params, const detail::RingMultiplier& uni
                           negate_columns);
   if (!product) uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, offset), offset);
   params.gadget().add_matrix(tail, offset, params.dropped_digits());
+  detail::declassify(std::span(tail.all().data, tail.shape().size() * tail.limbs()));  // Published.
 }
 
 void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {

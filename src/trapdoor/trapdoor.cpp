@@ -1,7 +1,10 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
+#include <algorithm>
+
 #include "postern/lattice/inverse.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/error.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "trapdoor_secret.hpp"
@@ -45,10 +48,27 @@ std::optional<Trapdoor> try_seeded(const TrapdoorParams& params, const detail::S
                   });
 }
 
-Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
-  if (trapdoor) return *trapdoor;
+[[noreturn]] void refuse_over_cap(double cap) {
   throw ParameterError(concat("the trapdoor's largest singular value passes the cap ", cap,
                               ", so preimages would leak it; use a shorter one, or a larger cap"));
+}
+
+Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
+  if (!trapdoor) refuse_over_cap(cap);
+  return *trapdoor;
+}
+
+// The bound decides how products are cut into digits, so one that was measured would show in the
+// time of each preimage. This gives the bound that a Gaussian matrix with this cap is drawn with,
+// or to any other matrix the cap itself.
+ShortMatrix with_public_bound(ShortMatrix top, double cap) {
+  const double width = cap / singular_value_cap(top.degree(), top.rows(), top.cols(), Stddev(1));
+  Integer bound = detail::gaussian_bound(Stddev(std::max(width, Stddev::kMin)));
+  if (top.bound(detail::kInternal) > bound) {
+    bound = Integer::from_double(cap);
+    if (top.infinity_norm() > bound) refuse_over_cap(cap);
+  }
+  return {detail::grid_of(std::move(top)), std::move(bound)};
 }
 
 // One random bit less another, of width 1 / sqrt 2.
@@ -105,6 +125,7 @@ TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng) {
   detail::require_memory_for(params, trapdoor_shape(params));
   detail::Seed seed;
   rng.fill(seed);
+  detail::declassify(std::span(seed));  // Part of the public matrix.
   for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)
     if (const auto trapdoor = try_seeded(params, seed, sample_trapdoor(params, rng)))
       return {trapdoor->public_matrix(), *trapdoor};
@@ -157,7 +178,8 @@ std::optional<Trapdoor> try_trapdoor(const PublicMatrix& matrix, ShortMatrix top
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor) {
   require_same_shape(grid_of(trapdoor).shape(), trapdoor_shape(params));
   require_memory_for(params, trapdoor_shape(params));
-  return within_cap(try_seeded(params, seed, std::move(trapdoor)), params.trapdoor_cap());
+  const double cap = params.trapdoor_cap();
+  return within_cap(try_seeded(params, seed, with_public_bound(std::move(trapdoor), cap)), cap);
 }
 
 Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, double cap,
@@ -184,7 +206,8 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
     throw ParameterError(
         concat("the trapdoor does not belong to this matrix: A W is not H G for base ",
                params.gadget().base(), "; check the base, the tag, and that T = [E; R]"));
-  return within_cap(try_trapdoor(matrix, std::move(trapdoor), cap, stddev, std::move(checked)),
+  return within_cap(try_trapdoor(matrix, with_public_bound(std::move(trapdoor), cap), cap, stddev,
+                                 std::move(checked)),
                     cap);
 }
 

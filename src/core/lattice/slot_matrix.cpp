@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dense.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/parallel.hpp"
 
 namespace postern::detail {
@@ -64,7 +65,8 @@ std::optional<SlotMatrix> SlotMatrix::cholesky_of_difference(double diagonal, do
       multiply_add_slots(factor(i, j), remainder.data(), inverse_pivot.data());
     }
   }
-  return positive ? std::optional(std::move(factor)) : std::nullopt;
+  // A trapdoor that fails is refused or drawn again, and one that is kept always passes.
+  return declassified(positive) ? std::optional(std::move(factor)) : std::nullopt;
 }
 
 SlotMatrix SlotMatrix::lower_product(const SlotMatrix& column) const {

@@ -7,6 +7,7 @@
 
 #include "gaussian_kernels.hpp"
 #include "postern/math/limbs.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/error.hpp"
 
 namespace postern {
@@ -106,7 +107,7 @@ void IntegerGaussian::sample(std::span<const double> centres, std::span<std::int
                                         " samples; give one centre for each"));
   std::size_t in_range = 0;
   for (const double centre : centres) in_range += std::abs(centre) < 0x1p50 ? 1 : 0;
-  if (in_range != centres.size())
+  if (detail::declassified(in_range != centres.size()))  // The refusal shows it.
     throw ParameterError("a centre is not a number under 2^50; take its integer part out first");
   detail::sample_integers(stddev_, centres.data(), {out.data(), out.size()}, rng);
 }

@@ -3,6 +3,7 @@
 #include "modular_kernels.hpp"
 #include "postern/math/ntt.hpp"
 #include "postern/support/buffer.hpp"
+#include "postern/support/declassify.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "small_ring_kernels.cpp"
@@ -249,9 +250,9 @@ void sample_bounded(Coefficients out, std::int32_t bound, RandomSource& random) 
   constexpr std::size_t kRun = 1024;
   for (; !out.empty(); out = out.subspan(std::min(kRun, out.size()))) {
     const Coefficients run = out.first(std::min(kRun, out.size()));
-    do {
+    do {  // Words that are drawn again say nothing of the next ones.
       random.fill(std::as_writable_bytes(run));
-    } while (!POSTERN_KERNEL(words_to_bounded_kernel).best()(run, bound));
+    } while (!declassified(POSTERN_KERNEL(words_to_bounded_kernel).best()(run, bound)));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "postern/math/gaussian_source.hpp"
 #include "postern/support/buffer.hpp"
+#include "postern/support/declassify.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "table_gaussian_kernels.cpp"
@@ -125,6 +126,7 @@ void ConstantTimeGaussian::sample(std::span<std::int32_t> out, RandomSource& ran
   for (std::size_t filled = 0; filled < out.size();) {
     random.fill(std::as_writable_bytes(std::span(&trials, 1)));
     run_trials(trials, tables_);
+    declassify(std::span(trials.verdict));  // The samples that stand are independent of these.
     for (std::size_t i = 0; i < kTrials && filled < out.size(); ++i) {
       out[filled] = static_cast<std::int32_t>(trials.low[i]);
       filled += trials.verdict[i];

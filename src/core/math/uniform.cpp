@@ -1,10 +1,12 @@
 #include "postern/math/uniform.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
 #include "postern/math/word.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/parallel.hpp"
 
 namespace postern::detail {
@@ -23,18 +25,31 @@ std::size_t accept_candidates(const Arithmetic& arithmetic, const std::byte* byt
   const std::int64_t top_mask =
       (std::int64_t{1} << (arithmetic.bits() - kLimbBits * (limbs - 1))) - 1;
   const std::int64_t* q = arithmetic.modulus_limbs().data();
+  const auto limb_of = [&](std::size_t candidate, std::size_t l) {
+    Word word = 0;
+    std::memcpy(&word, bytes + candidate * step + kLimbBits * l / 8, sizeof word);
+    return static_cast<std::int64_t>(word >> (kLimbBits * l % 8)) &
+           (l + 1 == limbs ? top_mask : kLimbMask);
+  };
+  std::array<std::int32_t, 256> borrows;  // -1 for a candidate under q, and else 0.
   std::size_t filled = 0;
-  for (; candidates != 0 && filled < out.size; --candidates, bytes += step) {
-    std::int64_t borrow = 0;
-    for (std::size_t l = 0; l < limbs; ++l) {
-      Word word = 0;
-      std::memcpy(&word, bytes + kLimbBits * l / 8, sizeof word);
-      const auto limb = static_cast<std::int64_t>(word >> (kLimbBits * l % 8)) &
-                        (l + 1 == limbs ? top_mask : kLimbMask);
-      out.limb(l)[filled] = limb;
-      borrow = (limb - q[l] + borrow) >> 63;
+  while (candidates != 0 && filled < out.size) {
+    const std::size_t count = std::min({candidates, borrows.size(), out.size - filled});
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      std::int64_t borrow = 0;
+      for (std::size_t l = 0; l < limbs; ++l) borrow = (limb_of(i, l) - q[l] + borrow) >> 63;
+      borrows[i] = static_cast<std::int32_t>(borrow);
     }
-    filled -= borrow;
+    // The candidates that are kept are independent of which were dropped.
+    declassify(std::span(borrows).first(count));
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t l = 0; l < limbs; ++l) out.limb(l)[filled] = limb_of(i, l);
+      filled -= borrows[i];
+    }
+    bytes += count * step;
+    candidates -= count;
   }
   return filled;
 }

@@ -1,6 +1,7 @@
 postern_module(support SOURCES
   block_cache.cpp
   buffer.cpp
+  declassify.cpp
   error.cpp
   fork.cpp
   hash.cpp

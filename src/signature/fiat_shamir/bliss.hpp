@@ -8,6 +8,7 @@
 #include "fiat_shamir/protocol.hpp"
 #include "fiat_shamir/rounding_kernels.hpp"
 #include "postern/support/buffer.hpp"
+#include "postern/support/declassify.hpp"
 
 namespace postern::detail {
 
@@ -103,7 +104,8 @@ class Bliss final : public Protocol {
     for (std::size_t left = out.size(); left > 0;) {
       const std::int32_t bits = random.draw<std::uint16_t>();
       const std::int32_t pick = bits & static_cast<std::int32_t>(std::bit_ceil(left) - 1);
-      if (pick >= static_cast<std::int32_t>(left)) continue;
+      // A pick that is dropped says nothing of the next.
+      if (declassified(pick >= static_cast<std::int32_t>(left))) continue;
       const std::int32_t is_two = one_if_negative(pick - twos);
       const std::int32_t is_nonzero = one_if_negative(pick - nonzero);
       twos -= is_two;

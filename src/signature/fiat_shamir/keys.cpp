@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "postern/support/declassify.hpp"
 #include "postern/trapdoor/params.hpp"
 
 namespace postern {
@@ -269,8 +270,11 @@ std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
   Buffer<std::int32_t> public_key(params.key_names().size() * params.degree());
   Scratch scratch(params);
   const SecretTables tables{state->rotations, state->ternary_rotations, state->correlations};
-  if (!setup.protocol->complete_key(secret, setup.factors, tables, public_key, scratch.span()))
+  // A secret that fails is refused or drawn again.
+  if (!declassified(
+          setup.protocol->complete_key(secret, setup.factors, tables, public_key, scratch.span())))
     return std::nullopt;
+  declassify(std::span(public_key));  // Published.
   Shake256 hash;
   begin_hash(hash, set_of(params).name, "signing").absorb(std::as_bytes(std::span(secret)));
   hash.squeeze(state->seed.bytes);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "postern/support/declassify.hpp"
+
 namespace postern::detail {
 
 Challenge Challenge::from_coefficients(ConstCoefficients c, std::size_t weight) noexcept {
@@ -25,7 +27,8 @@ std::size_t Protocol::sign(const Signer& signer, const Attempt& attempt, Coeffic
   constexpr std::size_t kMostAttempts = 1024;  // No set needs 8 on average.
   for (std::size_t attempts = 1; attempts <= kMostAttempts; ++attempts) {
     const Challenge drawn = challenge(commit(signer, attempt, random), hash);
-    if (drawn.size == set_.weight && respond(signer, attempt, drawn, random)) {
+    // Rejection makes the response that is kept independent of the key and of earlier attempts.
+    if (drawn.size == set_.weight && declassified(respond(signer, attempt, drawn, random))) {
       drawn.write_coefficients(c);
       return attempts;
     }

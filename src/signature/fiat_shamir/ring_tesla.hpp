@@ -6,6 +6,7 @@
 
 #include "fiat_shamir/protocol.hpp"
 #include "fiat_shamir/rounding_kernels.hpp"
+#include "postern/support/declassify.hpp"
 
 namespace postern::detail {
 
@@ -21,7 +22,8 @@ class RingTesla final : public Protocol {
     for (const std::size_t i : {0, 1, 2}) {
       for (int draws = 0; draws < kMostDraws; ++draws) {
         gaussian_.sample(part(secret, i), random);
-        if (keeps_products_small(secret, i, scratch)) break;
+        // A draw that fails is no part of the key.
+        if (declassified(keeps_products_small(secret, i, scratch))) break;
       }
     }
   }

@@ -7,6 +7,7 @@
 #include "fiat_shamir/glp.hpp"
 #include "fiat_shamir/ring_tesla.hpp"
 #include "postern/math/wide_gaussian.hpp"
+#include "postern/support/declassify.hpp"
 #include "postern/support/error.hpp"
 
 namespace postern::detail {
@@ -88,6 +89,7 @@ MessageChallengeHash::MessageChallengeHash(const ParameterSet& set,
 
 void MessageChallengeHash::stream(std::span<const std::byte> commitment, std::span<std::byte> out) {
   hash_.absorb({prefix_.data(), prefix_size_}).absorb(commitment).squeeze_and_reset(out);
+  declassify(out);  // A challenge is public, or else the hash of a mask that was thrown away.
 }
 
 }  // namespace postern::detail
