@@ -90,15 +90,4 @@ add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)
 
-# Valgrind cannot run beside a sanitizer.
-find_program(VALGRIND valgrind)
-find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
-if(VALGRIND AND VALGRIND_INCLUDE_DIR AND CMAKE_BUILD_TYPE STREQUAL "Release"
-   AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize|march")
-  add_executable(test_decapsulation_timing pke/constant_time_test.cpp)
-  target_include_directories(test_decapsulation_timing PRIVATE ${PROJECT_SOURCE_DIR}/src/pke
-                                                               ${VALGRIND_INCLUDE_DIR})
-  target_link_libraries(test_decapsulation_timing PRIVATE postern_test_base postern::pke)
-  add_test(NAME decapsulation_timing COMMAND ${VALGRIND} -q $<TARGET_FILE:test_decapsulation_timing>)
-  set_tests_properties(decapsulation_timing PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
-endif()
+add_subdirectory(timing)

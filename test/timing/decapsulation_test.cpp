@@ -1,0 +1,55 @@
+#include "pke/toys.hpp"
+#include "scheme.hpp"
+#include "timing/secrets.hpp"
+
+namespace postern::test {
+namespace {
+
+using enum EncryptionScheme;
+using detail::kInternal;
+
+class Decapsulation : public FollowsNoSecret {
+ protected:
+  static void check(const EncryptionParams& params, const Label& own, const Label& sent) {
+    SCOPED_TRACE(params.name());
+    Rng rng = Rng::from_seed("decapsulation");
+    const DecryptionKey key = key_for(params, own, rng);
+    const auto [shared_key, valid] = key.encryption_key().encapsulate(sent, rng);
+    std::vector<CpaCiphertext> parts = valid.parts();
+    parts.back().row = -parts.back().row;
+    const Ciphertext changed(params, valid.key_fingerprint(), valid.label(), parts);
+
+    const auto decapsulate = [&](const Ciphertext& ciphertext) {
+      ByteVector result = key.decapsulate(ciphertext);
+      reveal(result);
+      return result;
+    };
+    // The rejection secret is marked second, so that the first result shows that x is followed.
+    mark_secret(raw(detail::grid_of(key.material(kInternal).x)));
+    EXPECT_EQ(decapsulate(valid), shared_key);
+    mark_secret(key.rejection_secret(kInternal).bytes);
+    EXPECT_NE(decapsulate(changed), shared_key);
+  }
+};
+
+TEST_F(Decapsulation, Lpr) { check(EncryptionParams::named("kem-128"), {}, {}); }
+
+TEST_F(Decapsulation, Ibe) {
+  check(EncryptionParams::named("ibe-128"), Label::identity("x"), Label::identity("x"));
+}
+
+TEST_F(Decapsulation, Hibe) {
+  const Label path = Label::path({"x", "y"});
+  check(toy_params(hibe), path, path);
+  check(toy_params(hibe), Label::identity("x"), path);
+}
+
+TEST_F(Decapsulation, Abe) {
+  const Label held = Label::attributes({"a"});
+  const Label policy = Label::policy("a or b");
+  check(toy_params(cp_abe), held, policy);
+  check(toy_params(kp_abe, 1), policy, held);
+}
+
+}  // namespace
+}  // namespace postern::test

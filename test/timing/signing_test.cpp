@@ -1,0 +1,122 @@
+#include <string>
+#include <vector>
+
+#include "postern/lattice/sampling.hpp"
+#include "postern/math/norm_limit.hpp"
+#include "postern/signature/fiat_shamir.hpp"
+#include "postern/signature/files.hpp"
+#include "postern/signature/gpv.hpp"
+#include "postern/support/declassify.hpp"
+#include "postern/trapdoor/extension.hpp"
+#include "timing/secrets.hpp"
+
+namespace postern::test {
+namespace {
+
+using detail::kInternal;
+
+RawBytes response_of(const Signature& signature) { return raw(detail::grid_of(signature.tail())); }
+RawBytes response_of(const FiatShamirSignature& signature) {
+  return raw(signature.values(kInternal));
+}
+
+// Signing mixes the key into its coins, so they are secret whatever the caller's generator is.
+class Signing : public FollowsNoSecret {
+ protected:
+  template <class Key>
+  static void check(const Key& key, const typename Key::Scheme::Signature& signature) {
+    reveal(response_of(signature));
+    EXPECT_TRUE(key.verifying_key().verify("message", signature));
+  }
+
+  void check_gpv(const SigningKey& key) {
+    check(key, key.sign("message", open));
+    check(key, key.sign("message", key.sample_perturbation(rng), rng));
+  }
+  void check_gpv(const TrapdoorParams& params) { check_gpv(SigningKey::generate(params, rng)); }
+
+  void check_fiat_shamir(const std::string& name, int signatures) {
+    SCOPED_TRACE(name);
+    const auto key = FiatShamirSigningKey::generate(FiatShamirParams::named(name), rng);
+    for (int i = 0; i < signatures; ++i) check(key, key.sign("message", open));
+  }
+
+  Rng rng = secret_rng("signing");
+  Rng open = Rng::from_seed("open");
+};
+
+TEST_F(Signing, Gpv) {
+  check_gpv(TrapdoorParams::named("gpv-128"));
+  // Norms that outgrow a word, and a set so small that some preimages are too long.
+  check_gpv(TrapdoorParams({.degree = 64, .modulus_bits = 60, .base = 1 << 30}));
+  for (int i = 0; i < 8; ++i)
+    check_gpv(TrapdoorParams({.degree = 2, .modulus_bits = 24, .base = 64}));
+}
+
+TEST_F(Signing, SlowGpvInEverySet) {
+  for (const std::string& name : TrapdoorParams::names()) check_gpv(TrapdoorParams::named(name));
+}
+
+// Decoding a file follows its secret, so the mark goes on between that and the rest of loading.
+TEST_F(Signing, GpvWithALoadedKey) {
+  const TrapdoorParams params({.degree = 64, .modulus_bits = 24, .base = 8});
+  const SigningKey saved = SigningKey::generate(params, open);
+  const Trapdoor& trapdoor = saved.trapdoor(kInternal);
+  auto decoded = from_bytes<ShortMatrix>(to_bytes(trapdoor.reveal()));
+  mark_secret(raw(detail::grid_of(decoded)));
+  mark_secret(saved.secret(kInternal).bytes);
+  check_gpv({detail::rebuild_trapdoor(params, trapdoor.public_matrix().seed(kInternal).value(),
+                                      std::move(decoded)),
+             saved.secret(kInternal)});
+}
+
+// Memcheck cannot see this one: the bound was measured before the mark went on.
+TEST_F(Signing, ALoadedTrapdoorHasTheBoundOfAGeneratedOne) {
+  const TrapdoorParams params({.degree = 16, .modulus_bits = 24, .base = 8});
+  const auto bound_of = [](const Trapdoor& trapdoor) { return trapdoor.reveal().bound(kInternal); };
+  for (int i = 0; i < 8; ++i) {
+    const auto [matrix, trapdoor] = generate_trapdoor(params, open);
+    const auto loaded = from_bytes<Trapdoor>(to_bytes(trapdoor));
+    EXPECT_EQ(bound_of(loaded), bound_of(trapdoor));
+    const auto measured = from_bytes<ShortMatrix>(to_bytes(trapdoor.reveal()));
+    EXPECT_EQ(bound_of(import_trapdoor(params, matrix.matrix(), measured)), bound_of(trapdoor));
+  }
+}
+
+TEST_F(Signing, ATrapdoorThatIsNotGaussianHasItsCapForABound) {
+  const TrapdoorParams params({.degree = 256, .modulus_bits = 30, .base = 1 << 15});
+  const Ring& ring = params.ring();
+  std::vector<std::int64_t> r(2 * ring.degree());
+  r[5] = -90;
+  const Trapdoor trapdoor =
+      right_trapdoor(params, sample_uniform(ring, 1, 1, open), {ring.degree(), 1, 2, r},
+                     Matrix<>::identity(ring, 1), 100);
+  EXPECT_EQ(trapdoor.reveal().bound(kInternal), 100);
+  EXPECT_EQ(trapdoor.reveal().infinity_norm(), 90);
+}
+
+TEST_F(Signing, ComparesTheNormExactly) {
+  const Ring ring({.degree = 128, .moduli = {12289}});
+  for (const double stddev : {3.0, 0x1p26, 0x1p55, 0x1p100, 0x1p175}) {
+    const ShortMatrix x = sample_gaussian(ring, 1, 1, Stddev(stddev), open);
+    Integer norm;
+    for (const Integer& value : x.coefficients(0)) norm += value * value;
+    mark_secret(raw(detail::grid_of(x)));
+    for (const Integer& limit : {Integer(0), norm - 1, norm, norm + 1, norm << 500})
+      EXPECT_EQ(detail::declassified(detail::squared_norm_exceeds(detail::grid_of(x).all(),
+                                                                  x.bound(kInternal), limit)),
+                norm > limit);
+  }
+}
+
+TEST_F(Signing, FiatShamirInEachFamily) {
+  for (const char* name : {"glp-1", "bliss-0", "bliss-b-1", "ring-tesla-2"})
+    check_fiat_shamir(name, 2);
+}
+
+TEST_F(Signing, SlowFiatShamirInEverySet) {
+  for (const std::string& name : FiatShamirParams::names()) check_fiat_shamir(name, 10);
+}
+
+}  // namespace
+}  // namespace postern::test
