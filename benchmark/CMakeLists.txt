@@ -10,7 +10,7 @@ target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmar
                                             OpenSSL::Crypto)
 postern_warnings(postern_bench)
 
-foreach(name IN ITEMS scaling power_of_two)
+foreach(name IN ITEMS leakage scaling power_of_two)
   add_executable(postern_${name} ${name}.cpp)
   target_link_libraries(postern_${name} PRIVATE postern::postern)
   postern_warnings(postern_${name})
