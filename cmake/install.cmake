@@ -2,8 +2,6 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/postern)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
