@@ -11,8 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 [[ -e build/CMakeCache.txt ]] || configure OFF OFF
-build_in build postern_cli
-cmake --install build --prefix "$work" >/dev/null
+cmake --install build --component postern_headers --prefix "$work" >/dev/null
 cd "$work/include"
 
 # compile_alone HEADER COMPILER OPTION

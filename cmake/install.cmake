@@ -17,8 +17,9 @@ if(POSTERN_BUILD_COMMAND)
 endif()
 
 get_property(header_folders GLOBAL PROPERTY POSTERN_HEADER_FOLDERS)
-install(CODE "set(folders [[${header_folders}]])
-  set(destination [[${CMAKE_INSTALL_INCLUDEDIR}]])" SCRIPT cmake/install-headers.cmake)
+install(CODE "set(folders [[${header_folders}]])"
+        CODE "set(destination [[${CMAKE_INSTALL_INCLUDEDIR}]])"
+        SCRIPT cmake/install-headers.cmake COMPONENT postern_headers)
 
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC FILES_MATCHING REGEX "\\.(md|png|[ch]pp)$")
