@@ -42,6 +42,8 @@ endfunction()
 add_subdirectory(packaging)
 
 find_package(cereal REQUIRED)
+add_subdirectory(api)
+add_subdirectory(docs)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
              LINKS postern::support cereal::cereal)
 # RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that Clang 19 refuses to parse.

@@ -5,6 +5,25 @@ import unittest
 
 from harness import CommandTest
 
+# Scripts rely on these: add to them, and never take one out.
+RING = "scheme n bits primes modulus base rank drop construction trapdoor-stddev"
+LABEL = "identity attributes policy"
+RELEASED_FLAGS = {
+    "demo": RING,
+    "keygen": f"{RING} out format attributes depth security",
+    "sign": "key out format context",
+    "verify": "key signature context",
+    "encrypt": f"{LABEL} key out aead",
+    "decrypt": "key out",
+    "extract": f"{LABEL} key out format no-delegate store",
+    "inspect": "json",
+    "convert": "to out",
+    "check-vectors": "",
+    "sample": f"{RING} count targets out gadget stddev perturbation delegate",
+    "params": f"{RING} security approximate lwe sis dimension stddev samples columns bound json",
+    "sweep": f"{RING} format out resume shard repeats min-time",
+}
+
 
 class Usage(CommandTest):
     def test_every_command_has_help_with_an_example(self) -> None:
@@ -15,6 +34,12 @@ class Usage(CommandTest):
             text = self.postern(f"{command} --help").stdout
             self.assertRegex(text.decode(), rf"Examples?:\n  postern {command}\b")
             self.assertEqual(self.postern(f"help {command}").stdout, text)
+
+    def test_released_flags_stay(self) -> None:
+        for command, flags in RELEASED_FLAGS.items():
+            text = self.postern(f"{command} --help").stdout.decode()
+            listed = set(re.findall(r"^ +--([a-z-]+)", text, re.MULTILINE))
+            self.assertLessEqual({*flags.split(), "threads", "seed", "force"}, listed, command)
 
     def test_version_names_the_instruction_set(self) -> None:
         version = self.postern("--version", POSTERN_SIMD="portable").stdout

@@ -36,7 +36,7 @@ class Rng {
   /// Independent generators. One for each item of work keeps results independent of the threads.
   std::vector<Rng> split(std::size_t count);
 
-  /// With these, an Rng drives the algorithms of <random> and <algorithm>.
+  /// With these, an Rng drives the algorithms of `<random>` and `<algorithm>`.
   using result_type = std::uint64_t;
   static constexpr result_type min() noexcept { return 0; }
   static constexpr result_type max() noexcept { return ~result_type{0}; }
