@@ -67,6 +67,9 @@ class LockedStore {
   Frame frame_at(std::uint64_t offset) const {
     Frame frame;
     read(offset, std::as_writable_bytes(std::span(&frame, 1)));
+    if (offset == 0 && frame.magic.back() > Frame().magic.back())
+      throw FormatError(name_ +
+                        " is damaged, or has a newer format; upgrade postern, or restore it");
     if (frame != Frame::sealed(frame.name, frame.length)) refuse("is damaged");
     return frame;
   }

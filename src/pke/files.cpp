@@ -40,12 +40,29 @@ void write_task(FieldWriter& out, const EncryptionParams& params) {
   out.number("noise_draws", setting_of(params).block_noise.draws(kInternal));
 }
 
+// The proofs hide R e in the blocks' noise, where R has columns of width eta. No analysis can get
+// by with less than the length of one row of R, so a better formula never passes this floor.
+void require_block_noise(const EncryptionSetting& setting) {
+  const std::size_t blocks = scheme_of(setting.scheme).blocks(setting);
+  if (blocks == 0 && setting.block_noise != SeededNoise::narrow())
+    throw_damaged("it has no blocks, and yet field 'noise_draws' is not 0");
+  if (setting.scheme != EncryptionScheme::hibe && setting.scheme != EncryptionScheme::kp_abe)
+    return;
+  const double least = SeededNoise::narrow().stddev().value() * Stddev::smoothing().value() *
+                       std::sqrt(setting.ring.degree() * blocks * setting.gadget().digits());
+  if (const double width = setting.block_noise.stddev().value(); width < least)
+    throw_damaged(concat("field 'noise_draws' gives noise of width ", width,
+                         ", where its blocks need at least ", least));
+}
+
 EncryptionParams read_task(FieldReader& in, std::string_view scheme,
                            const TrapdoorParams& trapdoor) {
   // Braces evaluate in order.
-  return EncryptionParams(EncryptionSetting{
+  const EncryptionParams params(EncryptionSetting{
       scheme_named(scheme), trapdoor.ring(), trapdoor, read_texts(in, "attributes"),
       in.number("depth"), SeededNoise(kInternal, in.number_in("noise_draws", 0, kMaxNoiseDraws))});
+  require_block_noise(setting_of(params));
+  return params;
 }
 
 // A public key, after its matrix. JSON has no checksum, so there the fingerprint stands in for one.
@@ -87,6 +104,11 @@ Poly<> with_degree_of(const Ring& ring, const Matrix<>& poly) {
 }
 
 }  // namespace
+
+std::string stored_name(const EncryptionParams& params) {
+  const std::string name = params.name();
+  return params.scheme() == EncryptionScheme::gpv_ibe && name != "ibe-128" ? "ibe" : name;
+}
 
 void Codec<EncryptionParams>::write(FieldWriter& out, const EncryptionParams& params) {
   if (!params.trapdoor_params()) return;
@@ -165,6 +187,9 @@ DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view schem
     in.end();
   }
   // Implicit rejection would hide a wrong key behind every ciphertext that it fails to open.
+  if (const Integer longest = key.params().ring().modulus() / 16;
+      material.x.squared_norm() > longest * longest)
+    throw_damaged("its secret is too long to decrypt");
   if (!scheme_of(kind).fits(key.parts(kInternal), material))
     throw_damaged("its secret does not belong to its public key and label");
   return {key, std::move(material), secret};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "postern/lattice/blocks.hpp"
-#include "postern/pke/files.hpp"
 #include "scheme.hpp"
 
 namespace postern {
@@ -34,6 +33,20 @@ std::string describe_label(const Label& label) {
 Label canonical_label(const EncryptionParams& params, const Label& label) {
   detail::require_kind(params, label, scheme_of(params).kinds().ciphertext, "ciphertext");
   return scheme_of(params).canonical(detail::setting_of(params), label);
+}
+
+// Stores and ciphertexts keep this, so it holds nothing of a file's envelope, nor a set's name.
+Xof hash_public_key(const detail::PublicParts& key) {
+  constexpr std::array<std::string_view, 5> kSchemes = {"lpr", "ibe", "hibe", "cp-abe", "kp-abe"};
+  const detail::EncryptionSetting& setting = key.setting();
+  Xof xof =
+      library_xof("public key", kSchemes.at(static_cast<std::size_t>(setting.scheme)), key.seed);
+  if (key.y)
+    return xof.add(key.ring().degree(), key.ring().modulus().to_string(),
+                   detail::residue_digests(detail::grid_of(key.y->matrix())));
+  xof.add(key.matrix.value().digest(detail::kInternal), setting.depth,
+          setting.block_noise.draws(detail::kInternal));
+  return add_label(xof, Label::attributes(setting.attributes));
 }
 
 struct Derived {
@@ -195,7 +208,7 @@ Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, L
 }
 
 EncryptionKey::EncryptionKey(std::shared_ptr<detail::PublicParts> parts) : parts_(parts) {
-  library_xof("public key", to_bytes(*this)).fill(parts->fingerprint);
+  hash_public_key(*parts).fill(parts->fingerprint);
 }
 
 const EncryptionParams& EncryptionKey::params() const noexcept { return parts_->params; }

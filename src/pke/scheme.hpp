@@ -116,7 +116,7 @@ class CpaScheme {
 
   virtual KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
                               Rng& rng) const = 0;
-  // Whether a secret from a file belongs to the public key.
+  // Whether a secret from a file belongs to the public key. Compare shapes before expanding blocks.
   virtual bool fits(const PublicParts& key, const KeyMaterial& secret) const = 0;
   // Throws DecryptionError if the labels do not match.
   virtual Poly<> phase(const PublicParts& key, const KeyMaterial& secret,

@@ -1,5 +1,9 @@
 #include "postern/trapdoor/files.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "postern/trapdoor/linear_map.hpp"
 
 namespace postern::detail {
@@ -12,6 +16,42 @@ Matrix<> uniform_block(const PublicMatrix& matrix) {
 
 constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
 
+// Loading factors T T*, at a cost that grows with the cube of the rows. So a trapdoor may be tall
+// only as far as its file is long: each coefficient takes two bits or more, and each row has
+// `bits_beside` more in the columns of a matrix that is written out.
+void require_storable(const Shape& trapdoor, std::size_t bits_beside = 0) {
+  constexpr std::size_t kFreeWords = std::size_t{1} << 24;  // Of T T*.
+  const std::size_t most = trapdoor.degree == 1 ? 16'384 : 1'024;
+  const auto free = static_cast<std::size_t>(std::sqrt(kFreeWords / trapdoor.degree));
+  const std::size_t limit = std::min(most, std::max(free, 8 * (2 * trapdoor.cols + bits_beside)));
+  if (trapdoor.rows > limit)
+    throw ParameterError(concat("a trapdoor of ", trapdoor, " passes the limit of ", limit,
+                                " rows for storing it; choose a smaller rank or base"));
+}
+
+void require_storable(const PublicMatrix& matrix, const Shape& trapdoor) {
+  require_storable(trapdoor, matrix.rows() * (matrix.ring().modulus() - 1).bit_length());
+}
+
+Shape seeded_shape(const TrapdoorParams& params) {
+  return {params.trapdoor_rows(), params.trapdoor_cols(), params.ring().degree()};
+}
+
+// The seed expands to a column for each row of the trapdoor, so public keys have its limit too.
+void write_seed(FieldWriter& out, const PublicMatrix& matrix) {
+  require_storable(seeded_shape(matrix.params()));
+  Codec<TrapdoorParams>::write(out, matrix.params());
+  out.bytes("seed", matrix.seed(kInternal).value());
+}
+
+std::pair<TrapdoorParams, Seed> read_seed(FieldReader& in, std::string_view scheme) {
+  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  require_storable(seeded_shape(params));
+  Seed seed;
+  in.bytes("seed", seed);
+  return {params, seed};
+}
+
 void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_view contents) {
   Digest digest;
   in.bytes("public_digest", digest);
@@ -19,19 +59,38 @@ void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_vie
     throw_damaged(concat("its ", contents, " does not match the digest of its public key"));
 }
 
+// JSON has no checksum, and tools that round to doubles change large residues silently. There the
+// digest stands in for one, and whoever writes a matrix by hand leaves it out.
+void write_optional_digest(FieldWriter& out, const PublicMatrix& matrix) {
+  if (out.is_json()) out.bytes("public_digest", matrix.digest(kInternal));
+}
+
+PublicMatrix checked_if_it_has_digest(FieldReader& in, const PublicMatrix& matrix) {
+  if (in.has_optional("public_digest")) require_digest(in, matrix, "matrix");
+  return matrix;
+}
+
 void write_whole_matrix(FieldWriter& out, const PublicMatrix& matrix) {
   Codec<TrapdoorParams>::write(out, matrix.params());
   out.number("columns", matrix.cols());
+  write_optional_digest(out, matrix);
   write_residues(out, "matrix", matrix.matrix());
 }
 
 PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   const std::size_t columns = in.number_in("columns", 1, kMaxStoredColumns);
-  return {kInternal, params, read_residues(in, "matrix", params.ring(), params.rank(), columns)};
+  return checked_if_it_has_digest(
+      in, {kInternal, params, read_residues(in, "matrix", params.ring(), params.rank(), columns)});
 }
 
 }  // namespace
+
+std::string stored_name(const TrapdoorParams& params) {
+  constexpr std::array kNames = {"gpv-128", "gpv-256", "gpv-approx-128", "gpv-approx-256"};
+  const std::string name = params.name();
+  return std::ranges::find(kNames, name) != kNames.end() ? name : "gpv";
+}
 
 void Codec<TrapdoorParams>::write(FieldWriter& out, const TrapdoorParams& params) {
   out.begin_group("parameters");
@@ -69,26 +128,18 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
   return {kInternal, spec, widths};
 }
 
-// JSON has no checksum, and tools that round to doubles change large residues silently. There the
-// digest stands in for one, and whoever writes a matrix by hand leaves it out.
 void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix) {
-  Codec<TrapdoorParams>::write(out, matrix.params());
-  out.bytes("seed", matrix.seed(kInternal).value());
-  if (out.is_json()) {
-    out.bytes("public_digest", matrix.digest(kInternal));
-    write_residues(out, "uniform", uniform_block(matrix));
-  }
+  write_seed(out, matrix);
+  write_optional_digest(out, matrix);
+  if (out.is_json()) write_residues(out, "uniform", uniform_block(matrix));
   write_residues(out, "block", matrix.block(kInternal));
 }
 
 PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
-  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  const auto [params, seed] = read_seed(in, scheme);
   const std::size_t rank = params.rank();
-  Seed seed;
-  in.bytes("seed", seed);
   const Matrix<> block = read_residues(in, "block", params.ring(), rank, params.trapdoor_cols());
-  PublicMatrix matrix(kInternal, params, seed, block);
-  if (in.has_optional("public_digest")) require_digest(in, matrix, "matrix");
+  PublicMatrix matrix = checked_if_it_has_digest(in, {kInternal, params, seed, block});
   if (in.has_optional("uniform") &&
       read_residues(in, "uniform", params.ring(), rank, params.trapdoor_rows() - rank) !=
           uniform_block(matrix))
@@ -97,18 +148,15 @@ PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
 }
 
 void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
-  Codec<TrapdoorParams>::write(out, trapdoor.params());
-  out.bytes("seed", trapdoor.public_matrix().seed(kInternal).value());
+  write_seed(out, trapdoor.public_matrix());
   write_shorts(out, "trapdoor", trapdoor.reveal());
   out.bytes("public_digest", trapdoor.public_matrix().digest(kInternal));
 }
 
 Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme) {
-  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
-  Seed seed;
-  in.bytes("seed", seed);
-  const Shape shape{params.trapdoor_rows(), params.trapdoor_cols(), params.ring().degree()};
-  Trapdoor trapdoor = rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", shape));
+  const auto [params, seed] = read_seed(in, scheme);
+  Trapdoor trapdoor =
+      rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", seeded_shape(params)));
   require_digest(in, trapdoor.public_matrix(), "trapdoor");
   return trapdoor;
 }
@@ -127,6 +175,7 @@ void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
   const PublicMatrix& matrix = trapdoor.public_matrix();
   out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
   if (matrix.seed(kInternal)) return write_seeded_trapdoor(out, trapdoor);
+  require_storable(matrix, grid_of(trapdoor.reveal()).shape());
   write_whole_matrix(out, matrix);
   write_residues(out, "tag", trapdoor.tag());
   out.real("cap", trapdoor.cap());
@@ -143,6 +192,7 @@ Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
   const Stddev stddev(in.real("preimage_stddev"));
   const Shape shape{in.number_in("rows", 1, matrix.cols()), matrix.params().trapdoor_cols(),
                     matrix.ring().degree()};
+  require_storable(matrix, shape);
   return rebuild_trapdoor(matrix, read_shorts(in, "trapdoor", shape), cap, stddev, tag);
 }
 

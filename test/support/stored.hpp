@@ -8,14 +8,12 @@
 #include <string>
 #include <string_view>
 
-#include "postern/support/hash.hpp"
 #include "postern/support/storage.hpp"
+#include "support/resealed.hpp"
 
 namespace postern::test {
 
 inline constexpr FileForm kForms[] = {FileForm::binary, FileForm::text, FileForm::json};
-inline constexpr std::size_t kChecksumStart = 12;
-inline constexpr std::size_t kChecksumBytes = 8;
 
 template <class T>
 std::string stored(const T& object, FileForm form = FileForm::binary) {
@@ -45,15 +43,6 @@ inline std::string replaced(std::string text, std::string_view from, std::string
   for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
     text.replace(at, from.size(), to);
   return text;
-}
-
-// Gives an edited binary file its right length and checksum, as an attacker would.
-inline std::string resealed(std::string file) {
-  for (std::size_t i = 0; i < 6; ++i) file[6 + i] = static_cast<char>(file.size() >> (8 * i));
-  const std::size_t end = file.size() - kChecksumBytes;
-  const auto sum = detail::sha256(detail::bytes_of(file).first(end).subspan(kChecksumStart));
-  for (std::size_t i = 0; i < kChecksumBytes; ++i) file[end + i] = static_cast<char>(sum[i]);
-  return file;
 }
 
 // Every form gives the object back, and every cut is noticed.

@@ -133,8 +133,9 @@ class CpAbe final : public CpaScheme {
   }
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
-    return beside(key.matrix.value().matrix(), extension(key, secret.label)) * secret.x ==
-           key.target().matrix();
+    return secret.x.rows() == key.setting().columns(key.setting().attributes.size()) &&
+           beside(key.matrix.value().matrix(), extension(key, secret.label)) * secret.x ==
+               key.target().matrix();
   }
 
   Poly<> phase(const PublicParts& key, const KeyMaterial& secret,

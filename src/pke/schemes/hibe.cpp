@@ -106,9 +106,11 @@ class Hibe final : public CpaScheme {
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     require_levels(secret.label, key.setting().depth);
+    if (secret.x.rows() != columns(key.setting(), secret.label).front()) return false;
     const Matrix<> row = beside(key.matrix.value().matrix(), extensions_from(key, secret.label, 0));
     return row * secret.x == key.target().matrix() &&
-           (!secret.trapdoor || secret.trapdoor->public_matrix().matrix() == row);
+           (!secret.trapdoor || (secret.trapdoor->params() == key.setting().master() &&
+                                 secret.trapdoor->public_matrix().matrix() == row));
   }
 
   // An ancestor's row is the start of F and its target is the same, so it needs no trapdoor: less

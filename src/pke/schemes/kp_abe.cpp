@@ -2,6 +2,7 @@
 // Vinayagamurthy, over a ring. A wire with the bit x has a row B, and in a ciphertext the block
 // c = w (B + x g) + noise. Gates act on both, and a key for f is a preimage under [A | B_f + g].
 #include <algorithm>
+#include <set>
 
 #include "policy.hpp"
 #include "postern/lattice/blocks.hpp"
@@ -169,6 +170,42 @@ Circuit compile(const EncryptionSetting& setting, const WidthGates& widths,
   return formula.kind == Kind::disjunction ? negated(all) : all;
 }
 
+// A wire as the `and` of its factors, or the negation of that. Their order and their grouping are
+// forgotten, since `compile` chooses those by estimates that a later release may improve.
+struct TermGates {
+  struct Wire {
+    std::multiset<std::string> factors;
+    bool negated = false;
+
+    friend bool operator==(const Wire&, const Wire&) = default;
+  };
+
+  static Wire input(std::size_t index) { return {{std::to_string(index)}}; }
+  static Wire negate(Wire wire) { return {std::move(wire.factors), !wire.negated}; }
+  static Wire nand(const Wire& left, const Wire& right) {
+    Wire both{{}, true};
+    for (const Wire* wire : {&left, &right}) join(both, *wire);
+    return both;
+  }
+
+  static Wire of(const Formula& formula) {
+    using Kind = Formula::Kind;
+    if (formula.kind == Kind::attribute) return input(formula.attribute);
+    if (formula.kind == Kind::negation) return negate(of(formula.operands.front()));
+    Wire all{{}, formula.kind == Kind::disjunction};
+    for (const Formula& operand : formula.operands)
+      join(all, all.negated ? negate(of(operand)) : of(operand));
+    return all;
+  }
+
+  static void join(Wire& all, const Wire& operand) {
+    if (!operand.negated) return all.factors.insert(operand.factors.begin(), operand.factors.end());
+    std::string factor = "!(";
+    for (const std::string& inner : operand.factors) factor += inner + ' ';
+    all.factors.insert(factor + ')');
+  }
+};
+
 class KpAbe final : public CpaScheme {
   Kinds kinds() const override { return {Label::Kind::policy, Label::Kind::attributes}; }
   std::size_t blocks(const Setting& setting) const override { return setting.attributes.size(); }
@@ -215,7 +252,10 @@ class KpAbe final : public CpaScheme {
   }
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
-    return key.setting().tolerates(noise(key.setting(), &secret)) &&
+    const Setting& setting = key.setting();
+    return secret.x.rows() == setting.columns(1) && setting.tolerates(noise(setting, &secret)) &&
+           evaluate(secret.circuit, setting.attributes.size(), TermGates()) ==
+               TermGates::of(parse_policy(secret.label.parts().front(), setting.attributes)) &&
            beside(key.matrix.value().matrix(), RowGates(key).output(secret.circuit)) * secret.x ==
                key.target().matrix();
   }

@@ -18,9 +18,12 @@ constexpr std::size_t kDigitsInADouble = 15;  // 10^15 < 2^53.
 
 constexpr std::size_t most_digits(std::size_t bits) { return bits * 30103 / 100000 + 1; }
 
+std::string_view after_space(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(kSpace), text.size()));
+}
+
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+  return after_space(text.substr(0, text.find_last_not_of(kSpace) + 1));
 }
 
 // Drops the fence of a Markdown code block, and keeps the line numbers.
@@ -32,11 +35,11 @@ std::string_view unfenced(std::string_view text) {
 }
 
 std::string_view after_comments(std::string_view text) {
-  for (text = trimmed(text); text.starts_with("//") || text.starts_with("/*");) {
+  for (text = after_space(text); text.starts_with("//") || text.starts_with("/*");) {
     const std::string_view closer = text[1] == '/' ? "\n" : "*/";
     const std::size_t end = text.find(closer, 2);
     if (end == std::string_view::npos) return {};
-    text = trimmed(text.substr(end + closer.size()));
+    text = after_space(text.substr(end + closer.size()));
   }
   return text;
 }

@@ -21,7 +21,11 @@ StoredObject read_archived(Archive& archive) {
   const std::string name = "the archived object";
   if constexpr (cereal::traits::is_text_archive<Archive>::value) {
     std::string text;  // No longer than the document, which the archive already holds.
-    archive(cereal::make_nvp("postern", text));
+    try {
+      archive(cereal::make_nvp("postern", text));
+    } catch (const cereal::Exception&) {
+      throw FormatError(name + " has no string 'postern'; check the order of the archive's items");
+    }
     const auto bytes = std::as_bytes(std::span(text));
     const ByteVector copy(bytes.begin(), bytes.end());
     wipe(text.data(), text.size());

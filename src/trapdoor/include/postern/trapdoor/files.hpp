@@ -9,6 +9,10 @@
 
 namespace postern::detail {
 
+// The scheme that a file gives. Readers hold it against the contents, so the names are those of
+// format version 1 for good: a set that is named later is still stored as "gpv".
+std::string stored_name(const TrapdoorParams& params);
+
 // For the keys of schemes, which hold what generate_trapdoor made.
 void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix);
 PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme);
@@ -20,7 +24,7 @@ struct Codec<TrapdoorParams> {
   static constexpr std::string_view kKind = "parameters";
   static constexpr std::string_view kFamily = "gpv";
   static constexpr bool kSecret = false;
-  static std::string scheme(const TrapdoorParams& params) { return params.name(); }
+  static std::string scheme(const TrapdoorParams& params) { return stored_name(params); }
   static void write(FieldWriter& out, const TrapdoorParams& params);
   static TrapdoorParams read(FieldReader& in, std::string_view scheme);
 };
@@ -29,7 +33,7 @@ template <>
 struct Codec<PublicMatrix> {
   static constexpr std::string_view kKind = "public-matrix";
   static constexpr bool kSecret = false;
-  static std::string scheme(const PublicMatrix& matrix) { return matrix.params().name(); }
+  static std::string scheme(const PublicMatrix& matrix) { return stored_name(matrix.params()); }
   static void write(FieldWriter& out, const PublicMatrix& matrix);
   static PublicMatrix read(FieldReader& in, std::string_view scheme);
 };
@@ -38,7 +42,7 @@ template <>
 struct Codec<Trapdoor> {
   static constexpr std::string_view kKind = "trapdoor";
   static constexpr bool kSecret = true;
-  static std::string scheme(const Trapdoor& trapdoor) { return trapdoor.params().name(); }
+  static std::string scheme(const Trapdoor& trapdoor) { return stored_name(trapdoor.params()); }
   static void write(FieldWriter& out, const Trapdoor& trapdoor);
   static Trapdoor read(FieldReader& in, std::string_view scheme);
 };
