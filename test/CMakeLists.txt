@@ -47,8 +47,9 @@ add_subdirectory(docs)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
              LINKS postern::support cereal::cereal)
 # RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that Clang 19 refuses to parse.
-target_compile_options(test_storage PRIVATE
+set(json_archive_options
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+target_compile_options(test_storage PRIVATE "${json_archive_options}")
 postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signature/files_test.cpp
              LINKS postern::signature)
 
@@ -56,6 +57,8 @@ if(POSTERN_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()
 add_subdirectory(cpus)
+add_subdirectory(formats)
+add_subdirectory(fuzz)
 postern_test(math EACH_SIMD LINKS postern::lattice
              SOURCES math/samplers_test.cpp lattice/arithmetic_test.cpp lattice/interface_test.cpp)
 target_include_directories(test_math PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
