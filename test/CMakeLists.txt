@@ -15,7 +15,7 @@ target_include_directories(postern_test_base INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(postern_test_base INTERFACE GTest::gmock_main rapidcheck Boost::headers
                                                   postern_oracle)
 # The library does the heavy work; optimising the tests harder only slows their build.
-target_compile_options(postern_test_base INTERFACE -O1)
+target_compile_options(postern_test_base INTERFACE $<IF:$<CONFIG:Sanitize>,-O0,-O1>)
 
 # postern_test(NAME [EACH_SIMD] SOURCES ... LINKS ...) adds the program test_NAME. With EACH_SIMD
 # it runs once under every cap on the instruction set.

@@ -135,8 +135,12 @@ class Encryption(CommandTest):
     def test_mistakes_name_their_remedy(self) -> None:
         self.postern(f"keygen --scheme cp-abe {STAFF} --out top")
         self.postern("keygen --scheme kem-128 --out bob")
+        self.postern("encrypt --key bob.pub notes --out sealed")
+        self.postern("keygen --scheme ibe-128 --out office")
         encrypt = "encrypt --key top.pub notes"
         for line, cause in (
+            ("decrypt --key sealed bob.key --out x", "holds encrypted data"),
+            (f"extract --key office.issued {CAROL} --out x", "is a store of issued keys"),
             (f"{encrypt} --policy 'staff and (legal or intern)'", "'(legal or intern)'"),
             (f"{encrypt} --policy 'staff and'", "position 10"),
             (f"{encrypt} --policy boss", "'boss'; choose among staff, legal, intern"),

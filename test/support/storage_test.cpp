@@ -291,13 +291,11 @@ TEST(Cereal, EveryArchiveRoundTrips) {
   expect_archive_round_trip<JSONOutputArchive, JSONInputArchive>();
 }
 
-#ifdef POSTERN_TEST_JSON_ARCHIVE
 TEST(Cereal, AnotherItemInAJsonArchiveIsAFormatError) {
   std::istringstream stream(R"({"value0": {"postern": 7}})");
   cereal::JSONInputArchive input(stream);
   EXPECT_THROW(static_cast<void>(from_archive<Record>(input)), FormatError);
 }
-#endif
 
 TEST(Cereal, AClaimedLengthIsNotBelieved) {
   for (const auto& [claim, cause] : {std::pair{"\xff\xff\xff\x7f\0\0\0\0x"s, "is truncated"},

@@ -20,6 +20,11 @@ constexpr std::size_t kMaxLabelBytes = 40;
 FileForm detect_form(std::span<const std::byte> bytes) {
   if (bytes.empty()) throw_truncated("it is empty");
   if (starts_like_binary(bytes)) return FileForm::binary;
+  if (text_of(bytes).starts_with("\x89PSTENC"))
+    throw FormatError("is the wrong kind of file: it holds encrypted data; decrypt it first");
+  if (text_of(bytes).starts_with("\x89PSTKEY"))
+    throw FormatError(
+        "is the wrong kind of file: it is a store of issued keys; extract a key instead");
   const auto head = bytes.first(std::min(bytes.size(), kHeadBytes));
   const ByteVector text = to_utf8({head.begin(), head.end()});
   if (starts_like_json(text_of(text))) return FileForm::json;

@@ -77,7 +77,11 @@ HWY_INLINE Reals to_real(Ints x) {
 template <class V>
 HWY_INLINE V sign_mask(V x) {
   using T = hn::TFromV<V>;
-  return as<T>(hn::BroadcastSignBit(as<hwy::MakeSigned<T>>(x)));
+  auto mask = hn::BroadcastSignBit(as<hwy::MakeSigned<T>>(x));
+#if HWY_TARGET == HWY_SCALAR && defined(__clang__)
+  asm("" : "+r"(mask.raw));  // If Clang sees that there are only two values, it branches on them.
+#endif
+  return as<T>(mask);
 }
 template <class V>
 HWY_INLINE V select(V mask, V if_set, V if_clear) {
