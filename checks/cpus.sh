@@ -67,7 +67,7 @@ check_old_cpu() {
   expect_command portable "${emulator[@]}" build/bin/postern
   if [[ $depth == quick ]]; then return; fi
   for program in threads fiat_shamir encryption; do
-    "${emulator[@]}" build/bin/test_$program --gtest_brief=1 --gtest_filter="$pinned_tests"
+    run_gtest "$pinned_tests" "${emulator[@]}" build/bin/test_$program
   done
 }
 
@@ -91,7 +91,7 @@ check_arm_kernels() {
 
 check_arm_library() {
   say "the command and the core tests on aarch64"
-  local core=(runtime storage files math matrix_tools threads fiat_shamir encryption)
+  local core=(runtime storage files formats math matrix_tools threads fiat_shamir encryption)
   build_in $arm postern_cli "${core[@]/#/test_}"
   expect_command neon "${on_arm[@]}" $arm/bin/postern
   ctest --test-dir $arm --parallel "$cores" --output-on-failure --no-tests=error \

@@ -36,7 +36,7 @@ install_packages "${build_packages[@]}" "${test_packages[@]}"
 if [[ $1 == quick ]]; then
   configure ON OFF
   build_in build test_fuzz
-  POSTERN_MUTATIONS=9000 build/bin/test_fuzz --gtest_brief=1 --gtest_filter='FuzzTargets.*'
+  POSTERN_MUTATIONS=9000 run_gtest 'FuzzTargets.*' build/bin/test_fuzz
   exit
 fi
 

@@ -13,4 +13,4 @@ build_in build test_fuzz
 
 ulimit -v $((10 ** 9 / 1024))
 ulimit -t $((count / 100)) # A hang runs into this.
-OMP_NUM_THREADS=1 POSTERN_MUTATIONS=$count build/bin/test_fuzz --gtest_filter='Mutations.*'
+OMP_NUM_THREADS=1 POSTERN_MUTATIONS=$count run_gtest 'Mutations.*' build/bin/test_fuzz

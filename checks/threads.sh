@@ -15,7 +15,7 @@ export TSAN_OPTIONS="halt_on_error=1 suppressions='$root/checks/threads.supp'"
 # sanitize PROGRAM FILTER
 sanitize() {
   build_in build-sanitize-threads "test_$1"
-  "build-sanitize-threads/bin/test_$1" --gtest_brief=1 --gtest_filter="$2"
+  run_gtest "$2" "build-sanitize-threads/bin/test_$1"
 }
 
 sanitize runtime '*'

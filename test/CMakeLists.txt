@@ -48,7 +48,8 @@ postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.c
              LINKS postern::support cereal::cereal)
 # RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that Clang 19 refuses to parse.
 set(json_archive_options
-  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>"
+  "$<$<CONFIG:Sanitize>:-fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/rapidjson.ignore>")
 target_compile_options(test_storage PRIVATE "${json_archive_options}")
 postern_test(files SOURCES lattice/files_test.cpp trapdoor/files_test.cpp signature/files_test.cpp
              LINKS postern::signature)

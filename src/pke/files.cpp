@@ -149,7 +149,7 @@ MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
   in.bytes("master_secret", secret.bytes);
   in.bytes("secret_digest", digest);
   if (digest != sha256(secret.bytes)) throw_damaged("its secret does not match its digest");
-  return {key, trapdoor, secret};
+  return {kInternal, key, trapdoor, secret};
 }
 
 void Codec<DecryptionKey>::write(FieldWriter& out, const DecryptionKey& key) {

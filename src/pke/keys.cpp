@@ -169,7 +169,8 @@ MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
   SecretBytes<32> secret;
   rng.fill(seed);
   rng.fill(secret.bytes);
-  return {EncryptionKey(std::make_shared<PublicParts>(params, seed, matrix, std::nullopt)),
+  return {kInternal,
+          EncryptionKey(std::make_shared<PublicParts>(params, seed, matrix, std::nullopt)),
           trapdoor, secret};
 }
 

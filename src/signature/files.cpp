@@ -19,7 +19,7 @@ SigningKey Codec<SigningKey>::read(FieldReader& in, std::string_view scheme) {
   const Trapdoor trapdoor = read_seeded_trapdoor(in, scheme);
   SecretBytes<32> secret;
   in.bytes("signing_secret", secret.bytes);
-  return {trapdoor, secret};
+  return {kInternal, trapdoor, secret};
 }
 
 void Codec<Signature>::write(FieldWriter& out, const Signature& signature) {

@@ -17,16 +17,17 @@ Matrix<> uniform_block(const PublicMatrix& matrix) {
 constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
 
 // Loading factors T T*, at a cost that grows with the cube of the rows. So a trapdoor may be tall
-// only as far as its file is long: each coefficient takes two bits or more, and each row has
-// `bits_beside` more in the columns of a matrix that is written out.
+// only as far as its file is long. 64 rows a column suit a statistical key of any base up to 2^64,
+// and each row has `bits_beside` more bits in the columns of a matrix that is written out.
 void require_storable(const Shape& trapdoor, std::size_t bits_beside = 0) {
   constexpr std::size_t kFreeWords = std::size_t{1} << 24;  // Of T T*.
-  const std::size_t most = trapdoor.degree == 1 ? 16'384 : 1'024;
+  const std::size_t most = trapdoor.degree == 1 ? 32'768 : 1'024;
   const auto free = static_cast<std::size_t>(std::sqrt(kFreeWords / trapdoor.degree));
-  const std::size_t limit = std::min(most, std::max(free, 8 * (2 * trapdoor.cols + bits_beside)));
+  const std::size_t limit = std::min(most, std::max(free, 64 * trapdoor.cols + 8 * bits_beside));
   if (trapdoor.rows > limit)
     throw ParameterError(concat("a trapdoor of ", trapdoor, " passes the limit of ", limit,
-                                " rows for storing it; choose a smaller rank or base"));
+                                " rows for storing it; choose a smaller rank or ",
+                                limit == most ? "modulus, or a larger base" : "base"));
 }
 
 void require_storable(const PublicMatrix& matrix, const Shape& trapdoor) {

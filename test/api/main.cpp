@@ -31,6 +31,7 @@ void stored_objects(const Poly<>& poly) {
                 Storable<FiatShamirSignature> && Storable<EncryptionParams> &&
                 Storable<EncryptionKey> && Storable<DecryptionKey> && Storable<MasterKey> &&
                 Storable<Ciphertext>);
+  static_assert(!std::convertible_to<char(&)[4], Bytes> && std::convertible_to<const char*, Bytes>);
   static_assert(kFormatVersion >= 1 && kMaxStoredBytes >= 1U << 31);
 
   const ByteVector bytes = to_bytes(poly);

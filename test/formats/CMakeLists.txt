@@ -11,3 +11,7 @@ target_link_libraries(write_samples PRIVATE postern_samples)
 postern_warnings(write_samples)
 
 postern_test(formats SOURCES samples_test.cpp hostile_test.cpp LINKS postern_samples)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME formats.manual COMMAND Python3::Interpreter -B
+         ${CMAKE_CURRENT_SOURCE_DIR}/verify_from_manual.py ${PROJECT_SOURCE_DIR}/test/data/format-1)

@@ -9,16 +9,7 @@
 
 #include "postern/cereal.hpp"
 #include "postern/signature/files.hpp"
-
-// clang-tidy is not given the flag that Clang needs for RapidJSON 1.1.0.
-#ifndef __clang_analyzer__
-#include <cereal/archives/json.hpp>
-#else
-namespace cereal {
-using JSONInputArchive = BinaryInputArchive;
-using JSONOutputArchive = BinaryOutputArchive;
-}  // namespace cereal
-#endif
+#include "support/json_archive.hpp"
 
 namespace postern::test {
 namespace {

@@ -142,6 +142,15 @@ TEST(Limits, WhatCouldNotBeLoadedIsNotSaved) {
   EXPECT_REFUSED("limit of 1024 rows", to_bytes(matrix));
 }
 
+TEST(Limits, StatisticalKeysWithAWordSizeBaseLoad) {
+  const TrapdoorParams params({.degree = 8192,
+                               .modulus_bits = 60,
+                               .base = Integer(1) << 30,
+                               .construction = Construction::statistical});
+  const PublicMatrix matrix(detail::kInternal, params, {}, Matrix<>(params.ring(), 1, 2));
+  EXPECT_TRUE(loaded<PublicMatrix>(stored(matrix)) == matrix);
+}
+
 TEST(Limits, TheLargestDocumentedKeysLoad) {
   Rng rng = Rng::from_seed("largest");
   const TrapdoorParams params({.degree = 8192, .modulus_bits = 54, .prime_count = 4});

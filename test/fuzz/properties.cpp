@@ -22,7 +22,7 @@ auto unless_refused(const Action& action) -> std::optional<decltype(action())> {
   } catch (const Refusal& error) {
     const std::string_view message = error.what();
     require(message.find_first_of("\n\r\x1b") == message.npos, "a refusal is one plain line");
-    require(message.find("MiB of memory") == message.npos, "nothing asks for all the memory");
+    require(!message.ends_with("MiB exist; choose smaller dimensions"), "nothing fills the memory");
     return std::nullopt;
   }
 }

@@ -129,7 +129,8 @@ TEST_F(Store, AnswersRepeatsEvenAfterTheSamplerChanges) {
   EXPECT_EQ(stored(reopened().extract("carol")), stored(first));
 
   const auto master = load<MasterKey>(files.master_key);
-  const MasterKey upgraded(master.encryption_key(), master.trapdoor(detail::kInternal), {});
+  const MasterKey upgraded(detail::kInternal, master.encryption_key(),
+                           master.trapdoor(detail::kInternal), {});
   const auto preimage = [&](const DecryptionKey& key) {
     const std::string json = stored(key, FileForm::json);
     return json.substr(0, json.find("rejection_secret"));

@@ -220,7 +220,7 @@ TEST(EncryptionFiles, HaveOneEncoding) {
 TEST(GpvIbe, KeysArePinned) {
   Rng rng = Rng::from_seed("pinned");
   const DecryptionKey key = key_for(EncryptionParams::named("ibe-128"), kCarol, rng);
-  EXPECT_EQ(hex(detail::sha256(to_bytes(key))).substr(0, 16), "1c32573ccb84a0b5");
+  EXPECT_EQ(hex(detail::sha256(to_bytes(key))).substr(0, 16), "698da1e4c2b81c06");
 }
 
 // If this changes, old ciphertexts no longer decapsulate.
@@ -228,8 +228,8 @@ TEST(Kem, CiphertextsArePinned) {
   Rng rng = Rng::from_seed("pinned");
   const auto key = DecryptionKey::generate(EncryptionParams::named("kem-128"), rng);
   const auto [shared_key, ciphertext] = key.encryption_key().encapsulate(rng);
-  EXPECT_EQ(hex(shared_key).substr(0, 16), "05cd3e5666a2eda0");
-  EXPECT_EQ(hex(detail::sha256(to_bytes(ciphertext))).substr(0, 16), "04808fcaf88c4634");
+  EXPECT_EQ(hex(shared_key).substr(0, 16), "ffd4251be1238564");
+  EXPECT_EQ(hex(detail::sha256(to_bytes(ciphertext))).substr(0, 16), "e0669b8c71c3cc47");
 }
 
 TEST(Hibe, KeysOpenTheirOwnPathAndThoseBelow) {

@@ -3,7 +3,7 @@
 #include "signature/each_set.hpp"
 
 namespace {
-std::size_t allocations = 0;
+thread_local std::size_t allocations = 0;
 }
 
 // NOLINTBEGIN(readability-identifier-naming)

@@ -6,11 +6,11 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cereal/archives/binary.hpp>
-#include <cereal/archives/json.hpp>
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/memory.hpp>
 
 #include "postern/cereal.hpp"
+#include "support/json_archive.hpp"
 #include "support/record.hpp"
 #include "support/stored.hpp"
 

@@ -65,7 +65,8 @@ TEST_F(Signing, GpvWithALoadedKey) {
   auto decoded = from_bytes<ShortMatrix>(to_bytes(trapdoor.reveal()));
   mark_secret(raw(detail::grid_of(decoded)));
   mark_secret(saved.secret(kInternal).bytes);
-  check_gpv({detail::rebuild_trapdoor(params, trapdoor.public_matrix().seed(kInternal).value(),
+  check_gpv({kInternal,
+             detail::rebuild_trapdoor(params, trapdoor.public_matrix().seed(kInternal).value(),
                                       std::move(decoded)),
              saved.secret(kInternal)});
 }

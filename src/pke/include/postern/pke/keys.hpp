@@ -147,7 +147,7 @@ class MasterKey {
   DecryptionKey extract(const Label& label, Rng& rng, ExtractOptions options = {}) const;
 
   /// @cond Internal
-  MasterKey(const EncryptionKey& public_key, const Trapdoor& trapdoor,
+  MasterKey(detail::Internal, const EncryptionKey& public_key, const Trapdoor& trapdoor,
             const detail::SecretBytes<32>& secret)
       : public_(public_key), trapdoor_(trapdoor), secret_(secret) {}
   const Trapdoor& trapdoor(detail::Internal) const noexcept { return trapdoor_; }

@@ -86,7 +86,7 @@ class SigningKey {
   static SigningKey generate(const TrapdoorParams& params, Rng& rng) {
     detail::SecretBytes<32> secret;
     rng.fill(secret.bytes);
-    return {generate_trapdoor(params, rng).trapdoor, secret};
+    return {detail::kInternal, generate_trapdoor(params, rng).trapdoor, secret};
   }
 
   const TrapdoorParams& params() const noexcept { return trapdoor_.params(); }
@@ -111,7 +111,7 @@ class SigningKey {
   }
 
   /// @cond Internal
-  SigningKey(const Trapdoor& trapdoor, const detail::SecretBytes<32>& secret)
+  SigningKey(detail::Internal, const Trapdoor& trapdoor, const detail::SecretBytes<32>& secret)
       : trapdoor_(trapdoor), verifying_key_(trapdoor.public_matrix()), secret_(secret) {}
   const Trapdoor& trapdoor(detail::Internal) const noexcept { return trapdoor_; }
   const detail::SecretBytes<32>& secret(detail::Internal) const noexcept { return secret_; }

@@ -28,6 +28,7 @@ void fill_gaussian(LimbSpan out, Stddev stddev, Rng& rng);
 
 // A uniform matrix that is a function of the hash, by rejection: for public input only.
 // Each factor's residues, row by row, come from the hash with the factor's index as one more field.
+// Stored keys and signatures rest on it, so it can never change.
 Matrix<> expand_uniform(const Ring& ring, std::size_t rows, std::size_t cols, const Shake256& hash);
 
 }  // namespace detail

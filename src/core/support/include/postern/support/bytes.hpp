@@ -39,7 +39,8 @@ using WipedVector = std::vector<T, WipingAllocator<T>>;
 /// A vector of bytes that is wiped when it dies, since it may hold a secret key.
 using ByteVector = detail::WipedVector<std::byte>;
 
-/// A view of text, or of a contiguous range of bytes, for the length of a call.
+/// A view of text, or of a contiguous range of bytes, for the length of a call. A literal or a
+/// `const char*` ends at its first NUL.
 class Bytes {
  public:
   template <std::convertible_to<std::string_view> Text>
@@ -50,6 +51,9 @@ class Bytes {
              sizeof(std::ranges::range_value_t<Range>) == 1)
   Bytes(const Range& range)  // NOLINT(google-explicit-constructor)
       : bytes_(std::as_bytes(std::span(range))) {}
+  /// A buffer of `char` may or may not end at a NUL. Say which, with a std::string_view.
+  template <std::size_t Size>
+  Bytes(char (&buffer)[Size]) = delete;
 
   std::span<const std::byte> span() const noexcept { return bytes_; }
 
