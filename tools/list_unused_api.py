@@ -46,11 +46,13 @@ def is_public(declaration: Cursor) -> bool:
     )
 
 
-def copies_or_moves(declaration: Cursor) -> bool:
+def is_exempt(declaration: Cursor) -> bool:
+    """Whether it only copies or moves, or is deleted."""
     return bool(
         declaration.is_copy_constructor()
         or declaration.is_move_constructor()
         or declaration.spelling == "operator="
+        or declaration.is_deleted_method()
     )
 
 
@@ -58,7 +60,7 @@ def entry_points(scope: Cursor) -> Iterator[Cursor]:
     for declaration in filter(is_public, scope.get_children()):
         if declaration.kind in SCOPES:
             yield from entry_points(declaration)
-        elif declaration.kind in ENTRIES and not copies_or_moves(declaration):
+        elif declaration.kind in ENTRIES and not is_exempt(declaration):
             yield declaration
 
 
