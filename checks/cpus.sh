@@ -49,14 +49,14 @@ seeded_files() {
   done
   "${postern[@]}" sample --n 128 --bits 27 --base 8 --count 2 --out "$folder/word"
   "${postern[@]}" sample --n 64 --bits 100 --base 2^20 --count 2 --out "$folder/multiprecision"
-}
+} >/dev/null 2> >(grep -v warning >&2)
 
 # expect_command INSTRUCTION-SET POSTERN...
 expect_command() {
   local version
   version=$("${@:2}" --version)
   [[ $version == *"($1)" ]] || fail "${*:2} is '$version', but should use $1"
-  seeded_files "$scratch/emulated" "${@:2}" >/dev/null 2> >(grep -v warning >&2)
+  seeded_files "$scratch/emulated" "${@:2}"
   diff -rq "$scratch/native" "$scratch/emulated" || fail "${*:2} gives other seeded bytes"
 }
 
@@ -74,7 +74,7 @@ check_old_cpu() {
 # Linked by hand, since the rest of the two modules would take four times as long to compile.
 check_arm_kernels() {
   say "the kernels on aarch64"
-  local kernels linked
+  local kernel kernels linked
   ninja -C $arm -t targets all >"$scratch/targets"
   mapfile -t kernels < <(grep -oE '^src/[^:]*_kernels\.cpp\.o' "$scratch/targets")
   mapfile -t linked < <(grep -oE \
@@ -110,7 +110,7 @@ if [[ $depth == quick ]]; then
 else
   build_in build test_threads test_fiat_shamir test_encryption
 fi
-seeded_files "$scratch/native" build/bin/postern >/dev/null 2> >(grep -v warning >&2)
+seeded_files "$scratch/native" build/bin/postern
 for cpu in "${old_cpus[@]}"; do check_old_cpu "$cpu"; done
 
 unpack_arm_packages

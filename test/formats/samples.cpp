@@ -5,6 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "postern/support/bit_stream.hpp"
+
 namespace postern::test {
 namespace {
 
@@ -53,9 +55,7 @@ std::string file_name(const Object& object, FileForm form) {
   return kind_of(object) + (form == FileForm::text ? ".txt" : ".json");
 }
 
-std::string string_of(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.span().data()), bytes.span().size()};
-}
+std::string string_of(Bytes bytes) { return std::string(detail::text_of(bytes.span())); }
 
 std::string read_file(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
