@@ -22,10 +22,9 @@ add_executable(postern_cli
   parser.cpp
   record.cpp
   schemes.cpp
-  sweep/grid.cpp
-  sweep/row_file.cpp
   targets.cpp
   text.cpp)
+add_subdirectory(sweep)
 set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
 target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 Iconv::Iconv

@@ -69,7 +69,7 @@ Stddev Arguments::stddev(std::string_view flag, Stddev fallback) const {
 std::size_t Arguments::position_among(std::string_view flag,
                                       const std::vector<std::string>& names) const {
   if (!has(flag)) return 0;
-  const auto found = std::ranges::find(names, fold_name(text(flag)));
+  const auto found = std::ranges::find(names, canonical_name(text(flag)));
   if (found == names.end())
     throw UsageError(
         concat(flag, " ", quote(text(flag)), " is unknown; choose one of ", join(names, ", ")));

@@ -1,7 +1,6 @@
 #include "encryption.hpp"
 
 #include <cmath>
-#include <iomanip>
 
 #include "io.hpp"
 #include "progress.hpp"
@@ -55,13 +54,6 @@ void report_choice(const EncryptionParams& params) {
   if (bits < 100)
     report(concat("warning: these parameters are insecure, at an estimated ", tenths(bits),
                   " bits; use them for experiments only"));
-}
-
-std::string hexadecimal(const Fingerprint& fingerprint) {
-  std::string text;
-  for (const std::byte byte : fingerprint)
-    text += concat(std::hex, std::setw(2), std::setfill('0'), std::to_integer<int>(byte));
-  return text;
 }
 
 Record facts_of(const Label& label) {
@@ -156,7 +148,7 @@ Record describe(const EncryptionParams& params) {
 }
 
 Record describe(const EncryptionKey& key) {
-  return describe(key.params()).set("fingerprint", hexadecimal(key.fingerprint()));
+  return describe(key.params()).set("fingerprint", to_hex(key.fingerprint()));
 }
 
 Record describe(const MasterKey& key) { return describe(key.encryption_key()); }
@@ -169,7 +161,7 @@ Record describe(const DecryptionKey& key) {
 
 Record describe(const Ciphertext& ciphertext) {
   return describe(ciphertext.params())
-      .set("fingerprint", hexadecimal(ciphertext.key_fingerprint()))
+      .set("fingerprint", to_hex(ciphertext.key_fingerprint()))
       .set_all(facts_of(ciphertext.label()));
 }
 

@@ -1,7 +1,6 @@
 #include "io.hpp"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,30 +22,6 @@ bool wait_to_retry(int descriptor, short event) {
   if (errno != EAGAIN) return errno == EINTR;
   pollfd watch{descriptor, event, 0};
   return poll(&watch, 1, -1) >= 0 || errno == EINTR;
-}
-
-// Without a mark, a first letter in ASCII shows which of its two bytes is the high one.
-const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xfe\xff") || (bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
-  if (bytes.starts_with("\xff\xfe") || (bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
-  return nullptr;
-}
-
-std::string convert_to_utf8(std::string bytes, const char* encoding, std::string_view name) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw SystemError(concat("this system cannot read ", name, " as UTF-16; save it as UTF-8"));
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread > 1) throw FormatError(concat(name, " is not valid UTF-16; save it as UTF-8"));
-  text.resize(text.size() - room);
-  return text;
 }
 
 }  // namespace
@@ -111,31 +86,6 @@ void read_pieces(const std::string& path, const std::function<void(std::string_v
   std::string piece(std::size_t{1} << 16, '\0');
   while (const std::size_t count = input.read(std::as_writable_bytes(std::span(piece))))
     take({piece.data(), count});
-}
-
-std::string read_text(const std::string& path) {
-  constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
-  const std::string name = input_name(path);
-  const auto require_size = [&](std::uintmax_t bytes) {
-    if (bytes > kMaxBytes)
-      throw FormatError(concat(name, " is past the limit of 1 GiB; split it into smaller files"));
-  };
-  std::error_code not_regular;
-  if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
-    require_size(size);
-
-  std::string text;
-  read_pieces(path, [&](std::string_view piece) {
-    if (text.empty() && piece.find(std::string(3, '\0')) != std::string_view::npos)
-      throw FormatError(concat(name, " is not text; save it as plain text in UTF-8"));
-    require_size(text.size() + piece.size());
-    text += piece;
-  });
-  if (const char* encoding = utf16_encoding(text))
-    text = convert_to_utf8(std::move(text), encoding, name);
-  constexpr std::string_view kMark = "\ufeff";
-  while (text.starts_with(kMark)) text.erase(0, kMark.size());
-  return text;
 }
 
 StoredObject read_stored(const std::string& path) {

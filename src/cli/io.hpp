@@ -32,8 +32,6 @@ void write_all(int descriptor, std::string_view text, std::string_view name);
 std::string input_name(std::string_view path);
 /// Hands over the contents piece by piece, so that any length takes the same memory.
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
-/// As UTF-8 without a byte-order mark, even if it was saved as UTF-16. At most 1 GiB.
-std::string read_text(const std::string& path);
 StoredObject read_stored(const std::string& path);
 
 /// Throws UsageError if more than one of the flags names standard input.

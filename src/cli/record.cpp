@@ -1,7 +1,6 @@
 #include "record.hpp"
 
 #include <algorithm>
-#include <iomanip>
 
 #include "json.hpp"
 #include "text.hpp"
@@ -57,8 +56,7 @@ std::string Record::to_lines() const {
   for (const Field& field : fields_) width = std::max(width, field.name.size());
   std::string lines;
   for (const Field& field : fields_)
-    lines += concat(std::left, std::setw(static_cast<int>(width + 2)), field.name,
-                    printable(field.text), "\n");
+    lines += concat(align_left(field.name, width + 2), printable(field.text), "\n");
   return lines;
 }
 

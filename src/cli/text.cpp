@@ -4,49 +4,73 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <iomanip>
+
+#include <iconv.h>
+
+#include "io.hpp"
 
 namespace postern::cli {
+namespace {
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 200;
-  if (text.size() <= kLongest) return "'" + printable(text) + "'";
-  std::size_t length = kLongest;
-  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // Between UTF-8 characters.
-  return "'" + printable(text.substr(0, length)) + "...'";
+// Without a mark, a first letter in ASCII shows which of its two bytes is the high one.
+const char* utf16_encoding(std::string_view bytes) {
+  if (bytes.size() < 2) return nullptr;
+  if (bytes.starts_with("\xfe\xff") || (bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
+  if (bytes.starts_with("\xff\xfe") || (bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
+  return nullptr;
 }
 
-std::string printable(std::string_view text) {
-  const auto code = [&](std::size_t at) {
-    return at < text.size() ? int{static_cast<unsigned char>(text[at])} : 0;
+std::string convert_to_utf8(std::string bytes, const char* encoding, std::string_view name) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw SystemError(concat("this system cannot read ", name, " as UTF-16; save it as UTF-8"));
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 1) throw FormatError(concat(name, " is not valid UTF-16; save it as UTF-8"));
+  text.resize(text.size() - room);
+  return text;
+}
+
+}  // namespace
+
+std::string read_text(const std::string& path) {
+  constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
+  const std::string name = input_name(path);
+  const auto require_size = [&](std::uintmax_t bytes) {
+    if (bytes > kMaxBytes)
+      throw FormatError(concat(name, " is past the limit of 1 GiB; split it into smaller files"));
   };
-  // U+0080 to U+009F are control characters too.
-  const auto begins_c1 = [&](std::size_t at) { return code(at) == 0xc2 && code(at + 1) / 32 == 4; };
-  std::string shown;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (code(at) < 0x20 || code(at) == 0x7f || begins_c1(at) || (at > 0 && begins_c1(at - 1))) {
-      shown += concat("\\x", std::hex, std::setw(2), std::setfill('0'), code(at));
-    } else {
-      shown += text[at];
-    }
-  }
-  return shown;
+  std::error_code not_regular;
+  if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
+    require_size(size);
+
+  std::string text;
+  read_pieces(path, [&](std::string_view piece) {
+    if (text.empty() && piece.find(std::string(3, '\0')) != std::string_view::npos)
+      throw FormatError(concat(name, " is not text; save it as plain text in UTF-8"));
+    require_size(text.size() + piece.size());
+    text += piece;
+  });
+  if (const char* encoding = utf16_encoding(text))
+    text = convert_to_utf8(std::move(text), encoding, name);
+  constexpr std::string_view kMark = "\ufeff";
+  while (text.starts_with(kMark)) text.erase(0, kMark.size());
+  return text;
 }
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n\x1a";  // Ctrl-Z ends some Windows files.
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+std::string align_right(std::string text, std::size_t width) {
+  text.insert(0, width - std::min(width, text.size()), ' ');
+  return text;
 }
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
-  std::vector<std::string_view> parts;
-  for (;;) {
-    const std::size_t end = text.find(separator);
-    parts.push_back(text.substr(0, end));
-    if (end == std::string_view::npos) return parts;
-    text.remove_prefix(end + separator.size());
-  }
+std::string align_left(std::string text, std::size_t width) {
+  text.resize(std::max(width, text.size()), ' ');
+  return text;
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {
@@ -58,23 +82,6 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
-}
-
-std::string fold_name(std::string_view name) {
-  std::string folded(trim(name));
-  std::ranges::transform(folded, folded.begin(), [](unsigned char letter) {
-    return letter == '_' ? '-' : static_cast<char>(std::tolower(letter));
-  });
-  return folded;
-}
-
 std::string exact_text(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
@@ -82,7 +89,10 @@ std::string exact_text(double value) {
 
 std::string rounded_text(double value) {
   const bool whole = std::abs(value) >= 1000 && std::abs(value) < 1e9;
-  return whole ? concat(std::llround(value)) : concat(std::setprecision(4), value);
+  if (whole) return concat(std::llround(value));
+  std::array<char, 32> text{};
+  char* const end = text.data() + text.size();
+  return {text.data(), std::to_chars(text.data(), end, value, std::chars_format::general, 4).ptr};
 }
 
 }  // namespace postern::cli

@@ -1,32 +1,31 @@
 // Small tools for the text that the command reads and prints.
 #pragma once
 
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "postern/support/text.hpp"
+
 namespace postern::cli {
 
-template <class... Parts>
-std::string concat(const Parts&... parts) {
-  std::ostringstream text;
-  (text << ... << parts);
-  return text.str();
-}
+using detail::canonical_name;
+using detail::concat;
+using detail::join;
+using detail::printable;
+using detail::quote;
+using detail::split;
+using detail::to_hex;
+using detail::trim;
 
-/// Users' text for a message: in quotes, cut short, and printable.
-std::string quote(std::string_view text);
-/// Escapes control characters, so that the text stays on its line and cannot steer a terminal.
-std::string printable(std::string_view text);
+/// With spaces before or after it, up to that many bytes.
+std::string align_right(std::string text, std::size_t width);
+std::string align_left(std::string text, std::size_t width);
 
-std::string_view trim(std::string_view text);
-std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// As UTF-8 without a byte-order mark, even if it was saved as UTF-16. At most 1 GiB.
+std::string read_text(const std::string& path);
 /// Lines end in LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
-std::string join(const std::vector<std::string>& parts, std::string_view separator);
-/// The spelling in which names are compared: trimmed, in lower case, and with - for _.
-std::string fold_name(std::string_view name);
 
 /// The shortest text that reads back as the same double.
 std::string exact_text(double value);

@@ -46,7 +46,7 @@ std::span<const std::byte> bytes_of(const Frame& frame) {
 class LockedStore {
  public:
   explicit LockedStore(const fs::path& path)
-      : name_(concat("the store of issued keys ", detail::quoted(path.native()))),
+      : name_(concat("the store of issued keys ", detail::quote(path.native()))),
         file_{open(path.c_str(), O_RDWR | O_CLOEXEC)} {
     if (file_.descriptor < 0)
       fail("open", "put back the one that was made with the master key, and make it writable");
@@ -167,7 +167,7 @@ IdentityAuthority IdentityAuthority::create(const EncryptionParams& params,
   if (store_path == fs::weakly_canonical(files.master_key) ||
       store_path == fs::weakly_canonical(files.public_key))
     throw ParameterError(concat("the store and a key cannot share ",
-                                detail::quoted(files.store.native()), "; give each its own name"));
+                                detail::quote(files.store.native()), "; give each its own name"));
   const OutputOptions secret{.replace = options.replace, .secret = true};
   OutputFile master_file(files.master_key, secret);
   OutputFile public_file(files.public_key, {.replace = options.replace});

@@ -27,7 +27,7 @@ Xof add_label(Xof xof, const Label& label) {
 }
 
 std::string describe_label(const Label& label) {
-  return concat("the ", to_string(label.kind()), " ", detail::quoted(label.to_string()));
+  return concat("the ", to_string(label.kind()), " ", detail::quote(label.to_string()));
 }
 
 Label canonical_label(const EncryptionParams& params, const Label& label) {
@@ -197,7 +197,7 @@ Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, L
     : params_(params), key_(key), label_(std::move(label)), parts_(std::move(parts)) {
   if (const Label canonical = canonical_label(params, label_); canonical != label_)
     throw ParameterError(concat("a ciphertext cannot have ", describe_label(label_), "; spell it ",
-                                detail::quoted(canonical.to_string())));
+                                detail::quote(canonical.to_string())));
   const auto has_shape = [&](const CpaCiphertext& part, std::size_t columns) {
     return part.row.rows() == 1 && part.row.cols() == columns && part.row.ring() == params.ring() &&
            part.carrier.ring() == params.ring();

@@ -44,7 +44,7 @@ Label::Label(Kind kind, std::vector<std::string> parts) : kind_(kind), parts_(st
   const std::size_t limit = kind == Kind::policy ? kMaxPolicyBytes : kMaxIdentityBytes;
   for (const std::string& part : parts_) {
     if (part.size() > limit)
-      throw ParameterError(concat("the ", postern::to_string(kind), " ", detail::quoted(part),
+      throw ParameterError(concat("the ", postern::to_string(kind), " ", detail::quote(part),
                                   " has ", part.size(), " bytes; keep it to ", limit));
     if (!detail::is_utf8(part))
       throw ParameterError(concat("the text of the ", postern::to_string(kind),

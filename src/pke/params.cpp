@@ -5,6 +5,7 @@
 
 #include "policy.hpp"
 #include "postern/math/primes.hpp"
+#include "postern/support/text.hpp"
 #include "postern/trapdoor/security.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "scheme.hpp"
@@ -250,7 +251,7 @@ EncryptionParams EncryptionParams::named(std::string_view name) {
   }
   if (folded == "ibe-128")
     return EncryptionParams(Setting{EncryptionScheme::gpv_ibe, ibe_128().ring(), ibe_128()});
-  throw ParameterError(concat("there is no parameter set ", detail::quoted(name),
+  throw ParameterError(concat("there is no parameter set ", detail::quote(name),
                               " for encryption; choose kem-128 or ibe-128"));
 }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "postern/support/error.hpp"
-#include "postern/trapdoor/params.hpp"
+#include "postern/support/text.hpp"
 
 namespace postern::detail {
 namespace {
@@ -54,7 +53,7 @@ std::size_t index_of(std::string_view name, const AttributeNames& known) {
   if (found != known.end()) return static_cast<std::size_t>(found - known.begin());
   // Two encodings of an accent look alike in the message.
   const bool ascii = std::ranges::none_of(name, [](char byte) { return (byte & 0x80) != 0; });
-  throw ParameterError(concat("there is no attribute ", detail::quoted(name), "; choose among ",
+  throw ParameterError(concat("there is no attribute ", detail::quote(name), "; choose among ",
                               Label::attributes(known),
                               ascii ? "" : ", in the same Unicode normal form"));
 }
@@ -93,8 +92,8 @@ class Parser {
 
   [[noreturn]] void fail(std::string_view expected) const {
     throw ParameterError(concat(
-        "the policy ", detail::quoted(text_), " has a syntax error at position ", position(),
-        ", where ", token_ == Token::end ? "it ends" : concat("it has ", detail::quoted(word_)),
+        "the policy ", detail::quote(text_), " has a syntax error at position ", position(),
+        ", where ", token_ == Token::end ? "it ends" : concat("it has ", detail::quote(word_)),
         "; write ", expected, " there"));
   }
 
@@ -173,12 +172,12 @@ void require_attribute_names(const AttributeNames& names) {
     if (name.size() > kMaxAttributeBytes || !is_utf8(name) || first_word(name) != name ||
         classify(name) != Token::name)
       throw ParameterError(concat(
-          detail::quoted(name), " cannot name an attribute; use up to ", kMaxAttributeBytes,
+          detail::quote(name), " cannot name an attribute; use up to ", kMaxAttributeBytes,
           " bytes of letters, digits and _-.:@/=+, with commas between names, and not the words ",
           "'and', 'or' and 'not'"));
     if (std::ranges::count(names, name) > 1)
       throw ParameterError(
-          concat("the attribute ", detail::quoted(name), " is named twice; name it once"));
+          concat("the attribute ", detail::quote(name), " is named twice; name it once"));
   }
 }
 

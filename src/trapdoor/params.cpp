@@ -6,6 +6,7 @@
 
 #include "postern/support/error.hpp"
 #include "postern/support/lazy.hpp"
+#include "postern/support/text.hpp"
 #include "postern/trapdoor/widths.hpp"
 
 namespace postern {
@@ -109,15 +110,6 @@ Gadget checked_gadget(const TrapdoorSpec& spec) {
 
 }  // namespace
 
-std::string detail::canonical_name(std::string_view name) {
-  std::string result(name);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    if (letter == '_') letter = '-';
-  }
-  return result;
-}
-
 struct TrapdoorParams::State {
   Gadget gadget;
   std::size_t rank;
@@ -151,7 +143,7 @@ TrapdoorParams TrapdoorParams::named(std::string_view name) {
     known += concat(known.empty() ? "" : ", ", set.name);
   }
   throw ParameterError(
-      concat("there is no parameter set ", detail::quoted(name), "; choose one of ", known));
+      concat("there is no parameter set ", detail::quote(name), "; choose one of ", known));
 }
 
 std::vector<std::string> TrapdoorParams::names() {

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
-#include <iomanip>
 #include <numbers>
 
 #include "commands/commands.hpp"
@@ -117,15 +116,15 @@ std::string histogram(const ShortMatrix& x, double stddev) {
     const std::size_t mark = std::lround(scale * expected(bin));
     bar.resize(std::max(bar.size(), mark + 1), ' ');
     bar[mark] = '|';
-    lines += concat(std::setw(6), std::fixed, std::setprecision(1), bin / 2.0, " s", std::setw(8),
-                    std::lround(count), " ", bar, "\n");
+    lines += concat(align_right(concat(bin / 2.0, bin % 2 == 0 ? ".0" : ""), 6), " s",
+                    align_right(concat(std::lround(count)), 8), " ", bar, "\n");
   }
   return lines;
 }
 
 void print_step(std::string_view name, double milliseconds, std::string_view result = {}) {
-  print(concat("  ", std::left, std::setw(16), name, std::right, std::setw(9),
-               rounded_text(milliseconds), " ms", result.empty() ? "" : "   ", result, "\n"));
+  print(concat("  ", align_left(std::string(name), 16), align_right(rounded_text(milliseconds), 9),
+               " ms", result.empty() ? "" : "   ", result, "\n"));
 }
 
 int demo(const Arguments& arguments) {

@@ -168,7 +168,7 @@ Shard automatic_shard() {
 
 Shard chosen_shard(const Arguments& arguments) {
   const std::string text = arguments.text("--shard", "0/1");
-  if (fold_name(text) == "auto") return automatic_shard();
+  if (canonical_name(text) == "auto") return automatic_shard();
   const auto parts = split(text, "/");
   if (parts.size() != 2)
     throw UsageError(concat("--shard ", quote(text), " is not a shard; write it like 0/4 or auto"));

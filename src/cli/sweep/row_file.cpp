@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <iomanip>
+#include <sstream>
 
 #include "io.hpp"
 #include "json.hpp"
@@ -65,8 +66,7 @@ std::string table_line(const Record& row, const std::set<std::string_view>& show
     if (!shown.contains(name)) continue;
     auto [ignored, text, numeric] = row.field(name);
     if (numeric && name.ends_with("stddev")) text = rounded_text(std::stod(text));
-    line += concat(line.empty() ? std::left : std::right, std::setw(width),
-                   text.empty() ? "-" : text, " ");
+    line += (line.empty() ? align_left : align_right)(text.empty() ? "-" : text, width) + " ";
   }
   return std::string(trim(line + printable(row.field("reason").text)));
 }
@@ -78,7 +78,7 @@ std::string csv_line(const Record& row, char separator) {
     // A spreadsheet would take these for formulas.
     if (!field.numeric && trim(cell).find_first_of("=+-@") == 0) cell.insert(0, "'");
     if (cell.find_first_of(",;|\"") != std::string::npos)
-      cell = concat(std::quoted(cell, '"', '"'));
+      cell = (std::ostringstream() << std::quoted(cell, '"', '"')).str();
     cells.push_back(std::move(cell));
   }
   return join(cells, {&separator, 1});
@@ -102,7 +102,7 @@ std::vector<std::string> csv_cells(std::string_view line, char separator) {
 }
 
 std::string column_name(std::string_view heading) {
-  std::string name = fold_name(heading);
+  std::string name = canonical_name(heading);
   std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
   return name;
 }
@@ -160,7 +160,7 @@ RowFile::RowFile(const Arguments& arguments, const Shard& shard, const Record& m
   }
 
   if (!arguments.has("--format")) {
-    const bool json = fold_name(fs::path(path).extension().native()).find("json") != path.npos;
+    const bool json = canonical_name(fs::path(path).extension().native()).find("json") != path.npos;
     format_ = json ? Format::jsonl : Format::csv;
   }
   if (format_ == Format::table)
@@ -216,7 +216,7 @@ void RowFile::add(const Record& row) const {
 }
 
 bool RowFile::note_row(std::string_view label, std::string_view status) {
-  if (fold_name(status) != kMeasured && fold_name(status) != kImpossible) return false;
+  if (canonical_name(status) != kMeasured && canonical_name(status) != kImpossible) return false;
   finished_.insert(without_blanks(label));
   return true;
 }

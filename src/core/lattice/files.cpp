@@ -35,7 +35,7 @@ void require_reduced(ConstLimbSpan values, const Arithmetic& modulo, std::string
     all_below &= borrow;
   }
   if (all_below == 0)
-    throw_damaged(concat("field ", detail::quoted(name), " holds a residue that is not under the ",
+    throw_damaged(concat("field ", detail::quote(name), " holds a residue that is not under the ",
                          "modulus ", modulo.modulus()));
 }
 

@@ -41,7 +41,7 @@ Integer wrap(Big value) {
 }
 
 [[noreturn]] void refuse_text(std::string_view text, std::string_view reason) {
-  throw ParameterError(detail::concat(detail::quoted(text), reason));
+  throw ParameterError(detail::concat(detail::quote(text), reason));
 }
 
 Integer parse_digits(std::string_view digits, std::string_view whole) {

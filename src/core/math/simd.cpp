@@ -39,7 +39,7 @@ Simd choose() {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   const auto* found = std::ranges::find(kNames, name);
   if (found == kNames.end())
-    throw ParameterError(detail::concat("POSTERN_SIMD is ", detail::quoted(setting),
+    throw ParameterError(detail::concat("POSTERN_SIMD is ", detail::quote(setting),
                                         "; unset it, or choose portable, avx2, avx512 or neon"));
   const auto cap = static_cast<Simd>(found - kNames.begin());
   // A cap from another family of CPUs leaves only what both families have.

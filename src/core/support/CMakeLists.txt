@@ -6,19 +6,15 @@ postern_module(support SOURCES
   fork.cpp
   hash.cpp
   parallel.cpp
-  storage/binary_form.cpp
-  storage/json_reader.cpp
-  storage/json_tree.cpp
-  storage/json_writer.cpp
-  storage/output_file.cpp
-  storage/packing.cpp
-  storage/storage.cpp
-  storage/text_form.cpp)
+  text.cpp)
+add_subdirectory(storage)
 
 find_package(OpenSSL 3 REQUIRED GLOBAL COMPONENTS Crypto)
 find_package(Threads REQUIRED GLOBAL)
+find_package(Boost 1.74 REQUIRED GLOBAL CONFIG)
 find_package(nlohmann_json 3.10 REQUIRED GLOBAL)
 target_link_libraries(postern_support PRIVATE OpenSSL::Crypto Threads::Threads
+                                              $<BUILD_INTERFACE:Boost::headers>
                                               $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(POSTERN_OPENMP)

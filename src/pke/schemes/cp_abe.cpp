@@ -22,13 +22,13 @@ void add_conditions(const Formula& formula, Clause& clause) {
   if (inner.kind == Kind::attribute) {
     clause[block_index(inner.attribute, negated)] = false;
     if (!clause[block_index(inner.attribute, !negated)])
-      throw ParameterError(concat("no key can satisfy ", detail::quoted(formula.text),
+      throw ParameterError(concat("no key can satisfy ", detail::quote(formula.text),
                                   " beside its opposite; drop one of them"));
   } else if (formula.kind == Kind::conjunction) {
     for (const Formula& operand : formula.operands) add_conditions(operand, clause);
   } else {
     throw ParameterError(
-        concat("cp-abe cannot express the part ", detail::quoted(formula.text),
+        concat("cp-abe cannot express the part ", detail::quote(formula.text),
                "; write the policy as an 'or' of 'and's, with 'not' only before names, or use "
                "kp-abe"));
   }
@@ -43,9 +43,8 @@ void add_clauses(const Formula& formula, std::size_t attributes, std::vector<Cla
   add_conditions(formula, clause);
   if (std::ranges::find(clauses, clause) == clauses.end()) clauses.push_back(std::move(clause));
   if (clauses.size() > kMaxPolicyClauses)
-    throw ParameterError(concat("the clause ", detail::quoted(formula.text),
-                                " passes the limit of ", kMaxPolicyClauses,
-                                " in a cp-abe policy; use fewer, or kp-abe"));
+    throw ParameterError(concat("the clause ", detail::quote(formula.text), " passes the limit of ",
+                                kMaxPolicyClauses, " in a cp-abe policy; use fewer, or kp-abe"));
 }
 
 std::vector<Clause> clauses_of(const EncryptionSetting& setting, const Label& policy) {

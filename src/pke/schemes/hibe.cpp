@@ -85,8 +85,8 @@ class Hibe final : public CpaScheme {
                       Rng& rng) const override {
     require_levels(path, key.setting().depth);
     if (!is_ancestor(issuer.label, path))
-      throw ParameterError(concat(detail::quoted(path.to_string()), " does not lie below ",
-                                  detail::quoted(issuer.label.to_string()),
+      throw ParameterError(concat(detail::quote(path.to_string()), " does not lie below ",
+                                  detail::quote(issuer.label.to_string()),
                                   "; give a whole path that starts with it"));
     const std::size_t first = issuer.label.parts().size();
     const std::size_t levels = path.parts().size();

@@ -164,7 +164,7 @@ Circuit compile(const EncryptionSetting& setting, const WidthGates& widths,
     all.insert(all.end(), {kNand, kNot});
   }
   if (!setting.tolerates(widths.decryption_noise(widths.of(all))))
-    throw ParameterError(concat("the part ", detail::quoted(formula.text),
+    throw ParameterError(concat("the part ", detail::quote(formula.text),
                                 " is too large for a kp-abe authority of depth ", setting.depth,
                                 "; simplify it, or set up one of greater depth"));
   return formula.kind == Kind::disjunction ? negated(all) : all;

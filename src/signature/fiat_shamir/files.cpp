@@ -24,8 +24,7 @@ ConstLimbSpan limbs_of(std::span<const std::int64_t> values) {
 }
 
 std::span<const std::int64_t> words_of(const Integers& values, std::string_view name) {
-  if (values.limbs() != 1)
-    throw_damaged(concat("field ", quoted(name), " holds too large a value"));
+  if (values.limbs() != 1) throw_damaged(concat("field ", quote(name), " holds too large a value"));
   return {values.span().data, values.size()};
 }
 
@@ -92,7 +91,7 @@ FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::str
       excess |= (value - offset + half) >> bits;
       *next++ = static_cast<std::int32_t>(value - offset);
     }
-    if (excess != 0) throw_damaged(concat("field ", quoted(name), " holds too large a value"));
+    if (excess != 0) throw_damaged(concat("field ", quote(name), " holds too large a value"));
   }
   Digest digest;
   in.bytes("public_key_digest", digest);

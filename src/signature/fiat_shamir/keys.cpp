@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "postern/support/declassify.hpp"
+#include "postern/support/text.hpp"
 #include "postern/trapdoor/params.hpp"
 
 namespace postern {
@@ -104,7 +105,7 @@ FiatShamirParams FiatShamirParams::named(std::string_view name) {
   for (const detail::ParameterSet& set : detail::kParameterSets)
     if (set.name == wanted) return FiatShamirParams(set);
   throw ParameterError(
-      concat("there is no parameter set ", detail::quoted(name),
+      concat("there is no parameter set ", detail::quote(name),
              "; choose glp-1, glp-2, bliss-0 to bliss-4, bliss-b-0 to bliss-b-4, ring-tesla-1, "
              "ring-tesla-2 or ring-tesla-chopra"));
 }

@@ -114,12 +114,12 @@ class BinaryReader final : public FieldReader {
 
  private:
   [[noreturn]] static void throw_malformed(std::string_view name) {
-    throw_damaged(concat("field ", detail::quoted(name), " is not a well-formed number"));
+    throw_damaged(concat("field ", detail::quote(name), " is not a well-formed number"));
   }
 
   std::span<const std::byte> take(std::string_view name, std::size_t count) {
     if (count > in_.size())
-      throw_damaged(concat("field ", detail::quoted(name), " runs past the end of the contents"));
+      throw_damaged(concat("field ", detail::quote(name), " runs past the end of the contents"));
     const auto taken = in_.first(count);
     in_ = in_.subspan(count);
     return taken;

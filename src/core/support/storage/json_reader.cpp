@@ -120,7 +120,7 @@ class JsonReader final : public FieldReader {
   };
 
   [[noreturn]] void fail(std::string_view problem) const {
-    throw_damaged(concat("field ", detail::quoted(path_), " ", problem));
+    throw_damaged(concat("field ", detail::quote(path_), " ", problem));
   }
 
   void enter(std::size_t node) { open_.push_back({node, node + 1, path_}); }

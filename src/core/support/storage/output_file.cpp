@@ -144,7 +144,7 @@ void OutputFile::commit_together(std::initializer_list<std::reference_wrapper<Ou
   for (const OutputFile& file : files)
     if (!file.target_.empty() && !targets.insert(file.target_).second)
       throw SystemError(detail::concat("cannot write two files to ",
-                                       detail::quoted(file.shown_.native()),
+                                       detail::quote(file.shown_.native()),
                                        "; give each its own name"));
   for (OutputFile& file : files) file.flush();
 
@@ -178,13 +178,13 @@ void OutputFile::fail(int error_number) {
   discard();  // So that a caller who goes on cannot commit a file with a gap in it.
   const std::string cause =
       error_number == EEXIST ? "it already exists" : std::generic_category().message(error_number);
-  throw SystemError(detail::concat("cannot write ", detail::quoted(shown_.native()), ": ", cause,
+  throw SystemError(detail::concat("cannot write ", detail::quote(shown_.native()), ": ", cause,
                                    "; ", remedy_for(error_number)));
 }
 
 void OutputFile::require_open() const {
   if (descriptor_ < 0)
-    throw StateError(detail::concat(detail::quoted(shown_.native()),
+    throw StateError(detail::concat(detail::quote(shown_.native()),
                                     " was already committed or has failed; open it anew"));
 }
 

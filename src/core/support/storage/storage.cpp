@@ -44,7 +44,7 @@ void require_within_limit(std::uint64_t bytes) {
 void require_label(std::string_view role, std::string_view label) {
   if (label.empty() || label.size() > kMaxLabelBytes ||
       label.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string_view::npos)
-    throw_damaged(concat("its ", role, " ", detail::quoted(label), " is not a name of up to ",
+    throw_damaged(concat("its ", role, " ", detail::quote(label), " is not a name of up to ",
                          kMaxLabelBytes, " lower-case letters, digits and hyphens"));
 }
 
@@ -114,7 +114,7 @@ std::uint64_t FieldReader::number_in(std::string_view name, std::uint64_t least,
                                      std::uint64_t most) {
   const std::uint64_t value = number(name);
   if (value < least || value > most)
-    throw_damaged(concat("field ", detail::quoted(name), " gives ", value, ", outside the range ",
+    throw_damaged(concat("field ", detail::quote(name), " gives ", value, ", outside the range ",
                          least, " to ", most));
   return value;
 }
@@ -152,7 +152,7 @@ StoredObject::StoredObject(ByteVector bytes, std::string name) : name_(std::move
 }
 
 StoredObject StoredObject::from_file(const std::filesystem::path& path) {
-  std::string name = detail::quoted(path.native());
+  std::string name = detail::quote(path.native());
   const auto failure = [&] {
     const std::string cause = std::generic_category().message(errno);
     return SystemError(

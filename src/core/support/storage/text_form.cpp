@@ -86,7 +86,7 @@ bool is_base64_digit(char letter) {
 ByteVector decode_base64(std::string_view text) {
   const std::string_view digits = text.substr(0, text.find_last_not_of('=') + 1);
   if (const auto* stray = std::ranges::find_if_not(digits, is_base64_digit); stray != digits.end())
-    throw_damaged(concat("its block holds ", detail::quoted({stray, 1}), ", which is not base64"));
+    throw_damaged(concat("its block holds ", detail::quote({stray, 1}), ", which is not base64"));
   WipedVector<unsigned char> padded(digits.begin(), digits.end());
   padded.resize((digits.size() + 3) / 4 * 4, 'A');
   ByteVector bytes(padded.size() / 4 * 3);

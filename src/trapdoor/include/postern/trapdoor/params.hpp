@@ -54,9 +54,6 @@ struct DecidedWidths {
   friend bool operator==(const DecidedWidths&, const DecidedWidths&) = default;
 };
 
-// Lower case, with - for _.
-std::string canonical_name(std::string_view name);
-
 }  // namespace detail
 
 /// Checked, constant parameters, which travel with every key. A cheap handle.

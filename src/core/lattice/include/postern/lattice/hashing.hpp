@@ -14,7 +14,8 @@
 namespace postern {
 
 /// SHAKE256 of a purpose and a list of fields: bytes, text, or integers as eight little-endian
-/// bytes. No two lists share an input, and no purpose gives an input that postern uses itself.
+/// bytes. A field's type is not hashed, so an integer equals its eight bytes as text: under one
+/// purpose, keep to one type at each position. No purpose gives an input that postern uses itself.
 class Xof {
  public:
   template <class... Fields>
@@ -40,7 +41,11 @@ class Xof {
 
  private:
   void add_field(Bytes bytes) { hash_.field(bytes.span()); }
-  void add_field(std::integral auto number) { hash_.field(static_cast<std::uint64_t>(number)); }
+  template <std::integral T>
+    requires(sizeof(T) <= sizeof(std::uint64_t))
+  void add_field(T number) {
+    hash_.field(static_cast<std::uint64_t>(number));
+  }
 
   detail::Shake256 hash_;
 };

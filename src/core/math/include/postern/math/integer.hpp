@@ -20,7 +20,9 @@ struct IntegerAccess;
 class Integer {
  public:
   Integer() noexcept : Integer(0, false) {}
+  /// A wider type does not convert, since it would lose its high bits.
   template <std::integral T>
+    requires(sizeof(T) <= sizeof(std::uint64_t))
   Integer(T value) noexcept  // NOLINT(google-explicit-constructor)
       : Integer(static_cast<std::uint64_t>(value), std::is_signed_v<T>) {}
 

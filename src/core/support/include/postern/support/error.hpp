@@ -55,8 +55,8 @@ std::string concat(const Parts&... parts) {
   return text;
 }
 
-// Users' text for a message: in quotes, cut short, and with control characters escaped.
-std::string quoted(std::string_view text);
+// Users' text for a message: in quotes, cut short, and printable.
+std::string quote(std::string_view text);
 
 }  // namespace detail
 }  // namespace postern

@@ -1,0 +1,1 @@
+target_sources(postern_cli PRIVATE grid.cpp row_file.cpp)
