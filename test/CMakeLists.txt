@@ -95,5 +95,6 @@ target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_me
 add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)
+target_compile_definitions(test_encryption PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 add_subdirectory(timing)

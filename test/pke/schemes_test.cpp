@@ -216,20 +216,38 @@ TEST(EncryptionFiles, HaveOneEncoding) {
   }
 }
 
-// If this changes, so does every GPV identity key: raise kSamplerVersion in keys.cpp.
-TEST(GpvIbe, KeysArePinned) {
-  Rng rng = Rng::from_seed("pinned");
-  const DecryptionKey key = key_for(EncryptionParams::named("ibe-128"), kCarol, rng);
-  EXPECT_EQ(hex(detail::sha256(to_bytes(key))).substr(0, 16), "698da1e4c2b81c06");
+template <class T>
+T released(std::string_view scheme, std::string_view kind) {
+  return load<T>(std::filesystem::path(POSTERN_TEST_DATA) / "format-1" / scheme / kind);
 }
 
-// If this changes, old ciphertexts no longer decapsulate.
+// If this changes, so does every GPV identity key: raise kSamplerVersion.
+TEST(GpvIbe, KeysArePinned) {
+  const DecryptionKey key =
+      detail::derive_identity_key(released<MasterKey>("ibe-128", "master-key"), kCarol);
+  EXPECT_EQ(hex(detail::sha256(to_bytes(key))).substr(0, 16), "2aa09f0fd9907978");
+}
+
+// These are release 1.0.0's, and no seed enters them. If one changes, old files no longer decrypt.
 TEST(Kem, CiphertextsArePinned) {
-  Rng rng = Rng::from_seed("pinned");
-  const auto key = DecryptionKey::generate(EncryptionParams::named("kem-128"), rng);
-  const auto [shared_key, ciphertext] = key.encryption_key().encapsulate(rng);
-  EXPECT_EQ(hex(shared_key).substr(0, 16), "ffd4251be1238564");
-  EXPECT_EQ(hex(detail::sha256(to_bytes(ciphertext))).substr(0, 16), "e0669b8c71c3cc47");
+  const struct {
+    const char *scheme, *bare_ciphertext, *shared_key, *rejection;
+  } pins[] = {{"kem-128", "c0180688f9eabff1", "ddc244840d087f71", "59ff85d0887de828"},
+              {"ibe-128", "5b677be312548ec7", "d59c864d99a96e4c", "e6e26562e04776b6"},
+              {"ibe", "b05236b03d8b8d75", "cdcf907fdd129842", "2c80cefcc1f88f91"},
+              {"tag-ibe", "f8583bcc4ae4d07d", "5ad78b333bc0d774", "d858f35edaa9c8f5"},
+              {"hibe", "89ebe827503cb98a", "b0a4d53b8a6463b9", "24b61050e9d9de35"},
+              {"cp-abe", "0ce8588b457a69cd", "c0d239e4ce30cf17", "d884279441ed9cab"},
+              {"kp-abe", "689e7c65632b5b91", "4b679dd902cc10e8", "a929df7b39a33dd7"}};
+  for (const auto& pin : pins) {
+    SCOPED_TRACE(pin.scheme);
+    const auto key = released<DecryptionKey>(pin.scheme, "decryption-key");
+    const auto old = released<Ciphertext>(pin.scheme, "ciphertext");
+    const Ciphertext bare = key.encryption_key().cpa_encrypt(old.label(), kZeros, kZeros);
+    EXPECT_EQ(hex(detail::sha256(to_bytes(bare))).substr(0, 16), pin.bare_ciphertext);
+    EXPECT_EQ(hex(key.decapsulate(old)).substr(0, 16), pin.shared_key);
+    EXPECT_EQ(hex(key.decapsulate(bare)).substr(0, 16), pin.rejection);
+  }
 }
 
 TEST(Hibe, KeysOpenTheirOwnPathAndThoseBelow) {

@@ -185,18 +185,24 @@ TEST_P(FiatShamirSet, GeneratesKeysThatMeetTheirConditions) {
   }
 }
 
-TEST(FiatShamirKeys, SignTheSameBytesOnEveryInstructionSet) {
+// The first word of the digest of what `make(name, rng)` gives for every set.
+std::uint64_t seeded_digest(const auto& make) {
   ByteVector all;
   for (const std::string& name : FiatShamirParams::names()) {
-    const auto params = FiatShamirParams::named(name);
     auto rng = Rng::from_seed("pinned");
-    const auto key = FiatShamirSigningKey::generate(params, rng);
-    for (const ByteVector& file :
-         {to_bytes(key), to_bytes(key.verifying_key()), to_bytes(key.sign("text", rng))})
-      all.insert(all.end(), file.begin(), file.end());
+    const ByteVector file = to_bytes(make(name, rng));
+    all.insert(all.end(), file.begin(), file.end());
   }
-  const auto digest = std::bit_cast<std::array<std::uint64_t, 4>>(detail::sha256(all));
-  EXPECT_EQ(digest[0], 10495386397295974205U);
+  return std::bit_cast<std::array<std::uint64_t, 4>>(detail::sha256(all))[0];
+}
+
+// Release 1.0.0's. A signer that draws in another way must also key its stream in another.
+TEST(FiatShamirKeys, SignTheSameBytesOnEveryInstructionSet) {
+  const auto sign = [](const std::string& name, Rng& rng) {
+    return load<FiatShamirSigningKey>(POSTERN_TEST_DATA "/format-1/" + name + "/signing-key")
+        .sign("text", rng);
+  };
+  EXPECT_EQ(seeded_digest(sign), 13557182608736150071U);
 }
 
 TEST(FiatShamirKeys, NeverReuseAMaskUnderAReplayedGenerator) {
