@@ -1,7 +1,9 @@
 // Identity-based encryption from the toolkit alone. docs/encryption.md walks through it.
-// It is a model: it withstands chosen plaintexts only, and must never extract twice for one name.
+// It is a model: it withstands chosen plaintexts only.
 #include <iostream>
+#include <map>
 #include <postern/postern.hpp>
+#include <string>
 #include <string_view>
 
 using namespace postern;
@@ -11,9 +13,12 @@ Poly<> public_key(const Ring& ring, std::string_view name) {
   return hash_to_ring(ring, Xof("toolkit ibe", name));
 }
 
-// Only the trapdoor finds a short x with A x = u.
-ShortMatrix extract(const Trapdoor& master, std::string_view name, Rng& rng) {
-  return master.sample_preimage(public_key(master.params().ring(), name), rng);
+// Only the trapdoor finds a short x with A x = u. Two different x for one name would start to give
+// it away, so an authority records its answers, for as long as its key is in use.
+using Issued = std::map<std::string, ShortMatrix>;
+ShortMatrix extract(const Trapdoor& master, Issued& issued, const std::string& name, Rng& rng) {
+  const ShortMatrix x = master.sample_preimage(public_key(master.params().ring(), name), rng);
+  return issued.try_emplace(name, x).first->second;  // The first answer stands.
 }
 
 // Dual Regev: c = w A + e, and c' = w u + e' + the message times q/2.
@@ -37,12 +42,13 @@ int main() {
   auto rng = Rng::from_os();
   const TrapdoorParams params({.degree = 2048, .modulus_bits = 36, .base = 512});
   const auto [matrix, master] = generate_trapdoor(params, rng);
+  Issued issued;
 
   ByteVector message(kMessageBytes);
   rng.fill(message);
   const CpaCiphertext ciphertext = seal(matrix, "carol", message, rng);
-  const bool carol_reads = unseal(extract(master, "carol", rng), ciphertext) == message;
-  const bool dave_reads = unseal(extract(master, "dave", rng), ciphertext) == message;
+  const bool carol_reads = unseal(extract(master, issued, "carol", rng), ciphertext) == message;
+  const bool dave_reads = unseal(extract(master, issued, "dave", rng), ciphertext) == message;
   std::cout << std::boolalpha << "carol reads it: " << carol_reads << '\n'
             << "dave reads it: " << dave_reads << '\n';
   return carol_reads && !dave_reads ? 0 : 1;

@@ -1,16 +1,15 @@
-// The steps of a paper's construction, one call each. The sizes are toys.
+// The steps of a paper's construction, one call each.
 #include <postern/postern.hpp>
 
 using namespace postern;
 
 int main() {
   auto rng = Rng::from_os();
-  const TrapdoorParams params({.degree = 64, .moduli = find_tag_primes(50, 64), .base = 32});
+  const TrapdoorParams params({.degree = 4096, .moduli = find_tag_primes(50, 4096), .base = 32});
   const Ring& ring = params.ring();
   const Gadget& g = params.gadget();
   const auto [public_matrix, master] = generate_trapdoor(params, rng);
   const Matrix<> a = public_matrix.matrix();
-  const Poly<> u = hash_to_ring(ring, Xof("tour", "target"));
 
   // Agrawal, Boneh and Boyen's matrix for an identity: F = [A | B + H(id) G].
   const TagEncoding tags(ring);
@@ -24,7 +23,10 @@ int main() {
   const Trapdoor right =
       right_trapdoor(params, a, r, tags.tag("alice") - tags.tag("challenge"), cap);
   const PreimageSampler left = master.sampler({.stddev = right.stddev()});
-  if (f * sample_left(left, block, u, rng) != u || f * right.sample_preimage(u, rng) != u) return 1;
+  // Two preimages of one target would differ by a short solution of F x = 0, so each has its own.
+  const Poly<> u = hash_to_ring(ring, Xof("tour", "left"));
+  const Poly<> v = hash_to_ring(ring, Xof("tour", "right"));
+  if (f * sample_left(left, block, u, rng) != u || f * right.sample_preimage(v, rng) != v) return 1;
 
   // Alice gets a trapdoor of her own, which also inverts LWE samples under F.
   const Trapdoor alice = delegate(master, block, rng);

@@ -12,10 +12,6 @@ using detail::concat;
 using detail::library_xof;
 using detail::SecretBytes;
 
-// Raise this whenever a seeded preimage changes, so that two releases never share a perturbation.
-// The test GpvIbe.KeysArePinned says when.
-constexpr std::uint64_t kSamplerVersion = 1;
-
 const detail::CpaScheme& scheme_of(const EncryptionParams& params) {
   return detail::scheme_of(params.scheme());
 }
@@ -96,13 +92,10 @@ DecryptionKey issue(const EncryptionKey& key, const detail::Issuer& issuer,
                     const SecretBytes<32>& secret, const Label& label, Rng& rng) {
   const detail::CpaScheme& scheme = scheme_of(key.params());
   detail::require_kind(key.params(), label, scheme.kinds().key, "key");
-  SecretBytes<32> fresh;
-  rng.fill(fresh.bytes);
-  const std::uint64_t delegates = issuer.options.may_delegate ? 1 : 0;
-  Rng mixed = rng_from(add_label(
-      library_xof("issue", secret.bytes, kSamplerVersion, fresh.bytes, delegates), label));
-  mixed.fill(fresh.bytes);
-  return {key, scheme.extract(key.parts(detail::kInternal), issuer, label, mixed), fresh};
+  SecretBytes<32> rejection;
+  rng.fill(rejection.bytes);
+  add_label(library_xof("issue", secret.bytes, rejection.bytes), label).fill(rejection.bytes);
+  return {key, scheme.extract(key.parts(detail::kInternal), issuer, label, rng), rejection};
 }
 
 }  // namespace
@@ -164,19 +157,25 @@ const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
   if (!params.trapdoor_params())
     throw ParameterError(concat(params.name(), " has no authority; call DecryptionKey::generate"));
-  const auto [matrix, trapdoor] = generate_trapdoor(*params.trapdoor_params(), rng);
+  const EncryptionSetting& setting = setting_of(params);
+  Rng for_task =
+      rng_from(add_label(library_xof("master key", draw_secret(rng).bytes, params.name(),
+                                     setting.depth, setting.block_noise.draws(kInternal)),
+                         Label::attributes(setting.attributes)));
+  Rng stream = key_stream("master key", setting.master(), for_task);
+  const auto [matrix, trapdoor] = generate_trapdoor(setting.master(), stream);
   Seed seed;
   SecretBytes<32> secret;
-  rng.fill(seed);
-  rng.fill(secret.bytes);
+  stream.fill(seed);
+  stream.fill(secret.bytes);
   return {kInternal,
           EncryptionKey(std::make_shared<PublicParts>(params, seed, matrix, std::nullopt)),
           trapdoor, secret};
 }
 
 DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity) {
-  Rng rng = rng_from(library_xof("extract", master.secret(kInternal).bytes, kSamplerVersion,
-                                 identity.parts().at(0)));
+  Rng rng =
+      rng_from(library_xof("extract", master.secret(kInternal).bytes, identity.parts().at(0)));
   const PublicParts& key = master.encryption_key().parts(kInternal);
   return restore_identity_key(
       master, identity,
@@ -217,8 +216,10 @@ const Fingerprint& EncryptionKey::fingerprint() const noexcept { return parts_->
 
 Encapsulation EncryptionKey::encapsulate(const Label& label, Rng& rng) const {
   Label canonical = canonical_label(params(), label);
+  // A receiver learns the message, so under a replayed generator no other may be sent the same one.
   SecretBytes<kMessageBytes> message;
-  rng.fill(message.bytes);
+  add_label(library_xof("kem message", detail::draw_secret(rng).bytes, fingerprint()), canonical)
+      .fill(message.bytes);
   auto [shared_key, parts] = derive(*this, canonical, message.bytes);
   return {std::move(shared_key), {params(), fingerprint(), std::move(canonical), std::move(parts)}};
 }

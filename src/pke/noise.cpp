@@ -102,6 +102,7 @@ Stddev SeededNoise::stddev() const {
 
 ShortMatrix SeededNoise::sample(const Ring& ring, Bytes coins, std::size_t first,
                                 std::size_t count) const {
+  detail::require_coins(coins);
   const std::size_t degree = ring.degree();
   const std::size_t draws = std::max<std::size_t>(draws_, 1);
   const auto table = draws_ == 0 ? std::span<const std::int64_t>(detail::kNarrowTable)
@@ -124,6 +125,7 @@ ShortMatrix SeededNoise::sample(const Ring& ring, Bytes coins, std::size_t first
 }
 
 ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index) {
+  detail::require_coins(seed);
   const std::size_t degree = ring.degree();
   const ByteVector bytes = detail::library_xof("binomial", seed.span(), index).bytes(2 * degree);
   detail::Grid noise({1, 1, degree}, 1);

@@ -29,6 +29,13 @@ detail::Buffer<std::int64_t> signs_after_adding(detail::ConstLimbSpan values,
 
 }  // namespace
 
+void detail::require_coins(Bytes coins) {
+  if (coins.span().size() < kMessageBytes)
+    throw ParameterError(concat(coins.span().size(),
+                                " bytes of coins can be guessed; give at least ", kMessageBytes,
+                                " secret, uniform bytes"));
+}
+
 Poly<> add_message(const Poly<>& mask, Bytes message) {
   const Ring& ring = mask.ring();
   require_room(ring);
@@ -59,6 +66,7 @@ ByteVector decode_message(const Poly<>& noisy) {
 
 CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
                                  const Poly<Form::ntt>& target, Bytes message, Bytes coins) {
+  detail::require_coins(coins);
   const Ring& ring = head.ring();
   const auto w = to_ntt(hash_to_ring(ring, detail::library_xof("secret", coins.span())));
   const auto noisy_product = [&](const Matrix<Form::ntt>& part, SeededNoise noise,

@@ -61,6 +61,13 @@ ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& sign
   return ShortMatrix(std::move(whole));
 }
 
+SigningKey SigningKey::generate(const TrapdoorParams& params, Rng& rng) {
+  Rng stream = detail::key_stream("signing key", params, rng);
+  detail::SecretBytes<32> secret;
+  stream.fill(secret.bytes);
+  return {detail::kInternal, generate_trapdoor(params, stream).trapdoor, secret};
+}
+
 Signature SigningKey::sign(const Message& message, Rng& rng) const {
   return sign_with(message, nullptr, rng);
 }
@@ -74,7 +81,9 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
       message.digest_for(detail::kInternal, trapdoor_.public_matrix().digest(detail::kInternal));
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
+  // The stream fixes the salt and so the target, which spares the sampler hashing that.
   Rng stream = detail::rng_from_hash(Shake256::for_purpose("gpv signing")
+                                         .field(detail::kSamplerVersion)
                                          .field(secret_.bytes)
                                          .field(fresh.bytes)
                                          .field(digest)
@@ -83,15 +92,16 @@ Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng
 
   // Even at the smallest sizes most preimages meet the bound.
   constexpr int kAttempts = 256;
+  const PreimageSampler& sampler = trapdoor_.sampler();
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Signature::Salt salt;
     stream.fill(salt);
     detail::declassify(std::span(salt));  // Part of the signature, if this attempt is kept.
-    const Matrix<> hashed = hash_to_target(params(), salt, digest);
-    const Target target(detail::kInternal, hashed);
+    const Matrix<> target = hash_to_target(params(), salt, digest);
     ShortMatrix x = attempt == 0 && first != nullptr
-                        ? trapdoor_.sample_preimage(target, std::move(*first), stream)
-                        : trapdoor_.sample_preimage(target, stream);
+                        ? sampler.finish(detail::kInternal, target, std::move(*first), stream)
+                        : sampler.finish(detail::kInternal, target,
+                                         sampler.perturb(detail::kInternal, stream), stream);
     Integer bound = x.bound(detail::kInternal);
     // The distribution of x, and so of this verdict, is the same for every key.
     if (detail::declassified(detail::squared_norm_exceeds(detail::grid_of(x).all(), bound,

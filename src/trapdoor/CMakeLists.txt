@@ -1,6 +1,7 @@
 postern_module(trapdoor USES lattice SOURCES
   chooser.cpp
   extension.cpp
+  extension_check.cpp
   files.cpp
   gadget.cpp
   gadget_decoding.cpp

@@ -1,5 +1,6 @@
 #include "postern/trapdoor/extension.hpp"
 
+#include "extension_check.hpp"
 #include "postern/lattice/blocks.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
@@ -9,15 +10,18 @@
 namespace postern {
 
 using detail::concat;
+using detail::kInternal;
 using detail::require_rows;
 
 ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
                         const Matrix<>& target, Rng& rng) {
-  require_rows(sampler.params(), extension, "the extension");
   require_rows(sampler.params(), target, "the target");
+  detail::require_exact(sampler.params(), "chosen targets");
+  detail::require_hiding_extension(sampler.public_matrix(kInternal), extension);
+  Rng stream = sampler.stream_for(kInternal, rng, {extension, target});
   const ShortMatrix lower =
-      sample_gaussian(extension.ring(), extension.cols(), target.cols(), sampler.stddev(), rng);
-  return above(sampler.sample_preimage(target - extension * lower, rng), lower);
+      sample_gaussian(extension.ring(), extension.cols(), target.cols(), sampler.stddev(), stream);
+  return above(sampler.sample_preimage(target - extension * lower, stream), lower);
 }
 
 Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
@@ -36,9 +40,8 @@ Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const S
 Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
   const TrapdoorParams& params = parent.params();
   detail::require_exact(params, "delegation");
-  require_rows(params, extension, "the extension");
-  const PublicMatrix matrix(detail::kInternal, params,
-                            beside(parent.public_matrix().matrix(), extension));
+  detail::require_hiding_extension(parent.public_matrix(), extension);
+  const PublicMatrix matrix(kInternal, params, beside(parent.public_matrix().matrix(), extension));
   const double cap = singular_value_cap(params.ring().degree(), matrix.cols(),
                                         params.trapdoor_cols(), parent.stddev());
   const Stddev stddev = preimage_stddev(params.gadget(), cap);
@@ -49,7 +52,7 @@ Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng) {
                                 stddev.value(), "; choose a modulus well over ",
                                 width.bit_length() + 1, " bits, or a smaller base"));
   detail::require_memory_for(params,
-                             {matrix.cols(), params.trapdoor_cols(), params.ring().degree()});
+                             {matrix.cols(), params.trapdoor_cols(), params.ring().degree()}, cap);
 
   const Matrix<> gadget = params.gadget().matrix(params.rank());
   for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)

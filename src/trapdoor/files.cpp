@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "postern/support/storage.hpp"
 #include "postern/trapdoor/linear_map.hpp"
 
 namespace postern::detail {
@@ -19,7 +20,7 @@ constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
 // Loading factors T T*, at a cost that grows with the cube of the rows. So a trapdoor may be tall
 // only as far as its file is long. 64 rows a column suit a statistical key of any base up to 2^64,
 // and each row has `bits_beside` more bits in the columns of a matrix that is written out.
-void require_storable(const Shape& trapdoor, std::size_t bits_beside = 0) {
+void require_few_rows(const Shape& trapdoor, std::size_t bits_beside = 0) {
   constexpr std::size_t kFreeWords = std::size_t{1} << 24;  // Of T T*.
   const std::size_t most = trapdoor.degree == 1 ? 32'768 : 1'024;
   const auto free = static_cast<std::size_t>(std::sqrt(kFreeWords / trapdoor.degree));
@@ -30,8 +31,24 @@ void require_storable(const Shape& trapdoor, std::size_t bits_beside = 0) {
                                 limit == most ? "modulus, or a larger base" : "base"));
 }
 
-void require_storable(const PublicMatrix& matrix, const Shape& trapdoor) {
-  require_storable(trapdoor, matrix.rows() * (matrix.ring().modulus() - 1).bit_length());
+std::size_t column_bits(const TrapdoorParams& params) {
+  return params.rank() * (params.ring().modulus() - 1).bit_length();
+}
+
+// A Gaussian coefficient takes about two bits more than its width has.
+double packed_bytes(const Shape& shape, Stddev stddev) {
+  return static_cast<double>(shape.size()) * (std::max(std::log2(stddev.value()), 0.0) + 2.2) / 8;
+}
+
+double residue_bytes(const TrapdoorParams& params, std::size_t cols) {
+  return static_cast<double>(column_bits(params) * cols * params.ring().degree()) / 8;
+}
+
+void require_file_limit(double bytes, std::string_view object) {
+  if (bytes >= static_cast<double>(kMaxStoredBytes))
+    throw ParameterError(concat(object, " would take ", bytes / (1 << 30),
+                                " GiB, past the limit of ", kMaxStoredBytes >> 30,
+                                " GiB for a stored object; choose a smaller ring or rank"));
 }
 
 Shape seeded_shape(const TrapdoorParams& params) {
@@ -40,14 +57,14 @@ Shape seeded_shape(const TrapdoorParams& params) {
 
 // The seed expands to a column for each row of the trapdoor, so public keys have its limit too.
 void write_seed(FieldWriter& out, const PublicMatrix& matrix) {
-  require_storable(seeded_shape(matrix.params()));
+  require_few_rows(seeded_shape(matrix.params()));
   Codec<TrapdoorParams>::write(out, matrix.params());
   out.bytes("seed", matrix.seed(kInternal).value());
 }
 
 std::pair<TrapdoorParams, Seed> read_seed(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
-  require_storable(seeded_shape(params));
+  require_few_rows(seeded_shape(params));
   Seed seed;
   in.bytes("seed", seed);
   return {params, seed};
@@ -86,6 +103,20 @@ PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
 }
 
 }  // namespace
+
+void require_storable_keys(const TrapdoorParams& params) {
+  require_few_rows(seeded_shape(params));
+  require_file_limit(residue_bytes(params, params.trapdoor_cols()), "the public key");
+  require_file_limit(packed_bytes(seeded_shape(params), params.trapdoor_stddev()),
+                     "the secret key");
+}
+
+void require_storable_child(const TrapdoorParams& params, std::size_t cols, Stddev parent_width) {
+  const Shape shape{cols, params.trapdoor_cols(), params.ring().degree()};
+  require_few_rows(shape, column_bits(params));
+  require_file_limit(packed_bytes(shape, parent_width) + residue_bytes(params, cols),
+                     "the delegated trapdoor");
+}
 
 std::string stored_name(const TrapdoorParams& params) {
   constexpr std::array kNames = {"gpv-128", "gpv-256", "gpv-approx-128", "gpv-approx-256"};
@@ -176,7 +207,7 @@ void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
   const PublicMatrix& matrix = trapdoor.public_matrix();
   out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
   if (matrix.seed(kInternal)) return write_seeded_trapdoor(out, trapdoor);
-  require_storable(matrix, grid_of(trapdoor.reveal()).shape());
+  require_few_rows(grid_of(trapdoor.reveal()).shape(), column_bits(matrix.params()));
   write_whole_matrix(out, matrix);
   write_residues(out, "tag", trapdoor.tag());
   out.real("cap", trapdoor.cap());
@@ -193,7 +224,7 @@ Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
   const Stddev stddev(in.real("preimage_stddev"));
   const Shape shape{in.number_in("rows", 1, matrix.cols()), matrix.params().trapdoor_cols(),
                     matrix.ring().degree()};
-  require_storable(matrix, shape);
+  require_few_rows(shape, column_bits(matrix.params()));
   return rebuild_trapdoor(matrix, read_shorts(in, "trapdoor", shape), cap, stddev, tag);
 }
 

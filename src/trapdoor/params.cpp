@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "postern/support/error.hpp"
+#include "postern/support/hash.hpp"
 #include "postern/support/lazy.hpp"
 #include "postern/support/text.hpp"
 #include "postern/trapdoor/widths.hpp"
@@ -168,6 +170,24 @@ Construction TrapdoorParams::construction() const noexcept { return state_->cons
 double TrapdoorParams::error_stddev() const { return dropped_error(gadget(), dropped_digits()); }
 const DecidedWidths& TrapdoorParams::widths() const noexcept { return state_->widths; }
 double TrapdoorParams::norm_bound() const { return std::sqrt(squared_norm_bound().to_double()); }
+
+void detail::absorb_params(Shake256& hash, const TrapdoorParams& params) {
+  hash.field(params.ring().degree()).field(params.rank()).field(params.ring().moduli().size());
+  hash.field(params.dropped_digits()).field(params.trapdoor_rows());
+  hash.field(static_cast<std::uint64_t>(params.construction()));
+  for (const Integer& modulus : params.ring().moduli()) hash.field(modulus.to_string());
+  hash.field(params.gadget().base().to_string()).field(params.squared_norm_bound().to_string());
+  for (const double width :
+       {params.trapdoor_stddev().value(), params.trapdoor_cap(), params.stddev().value()})
+    hash.field(std::bit_cast<std::uint64_t>(width));
+}
+
+Rng detail::key_stream(std::string_view kind, const TrapdoorParams& params, Rng& rng) {
+  auto hash = Shake256::for_purpose("key generation");
+  hash.field(draw_secret(rng).bytes).field(kSamplerVersion).field(kind);
+  absorb_params(hash, params);
+  return rng_from_hash(hash);
+}
 
 bool operator==(const TrapdoorParams& a, const TrapdoorParams& b) {
   return a.state_ == b.state_ || (a.gadget() == b.gadget() && a.rank() == b.rank() &&

@@ -2,6 +2,8 @@
 // covariance s^2 I - alpha^2 W W* that makes x spherical.
 #include "postern/trapdoor/preimage_sampler.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "correlated_sampler.hpp"
@@ -16,6 +18,9 @@ namespace postern {
 
 using detail::concat;
 using detail::Grid;
+using detail::Internal;
+using detail::kInternal;
+using detail::Shake256;
 
 namespace {
 
@@ -54,6 +59,7 @@ struct detail::SamplerState {
         basis(*secret->basis),
         params(secret->matrix.params()),
         stddev(checked_width(options, basis.stddev)),
+        method(options.method),
         bound(gaussian_bound(stddev)) {
     const double alpha = params.gadget().stddev().value();
     double weight = alpha * alpha;
@@ -66,7 +72,7 @@ struct detail::SamplerState {
       weight = -centre_scale * stddev.value() * stddev.value();
     }
     top_sampler = make_sampler(
-        options.method, {detail::tables_of(params.ring()).field(), stddev, weight, &basis.gram});
+        method, {detail::tables_of(params.ring()).field(), stddev, weight, &basis.gram});
     // The dropped digits sum to under twice the largest term, itself under 32 alpha b^(l-1).
     exact_bound = bound + Integer::from_double(64 * params.error_stddev());
   }
@@ -74,6 +80,21 @@ struct detail::SamplerState {
   void require_target(Target target) const {
     require_rows(params, target.matrix(kInternal), "the target");
     if (!target.is_uniform(kInternal)) require_exact(params, "chosen targets");
+  }
+
+  // All that a preimage depends on, but for its target. The matrix and W together fix the tag.
+  const SecretBytes<32>& key() const {
+    return lazy_key.get([&] {
+      SecretBytes<32> digest;
+      Shake256::for_purpose("preimage sampler")
+          .field(kSamplerVersion)
+          .field(basis.digest().bytes)
+          .field(secret->matrix.digest(kInternal))
+          .field(std::bit_cast<std::uint64_t>(stddev.value()))
+          .field(static_cast<std::uint64_t>(method))
+          .squeeze(digest.bytes);
+      return digest;
+    });
   }
 
   Matrix<> untag(Matrix<> column) const {
@@ -119,11 +140,13 @@ struct detail::SamplerState {
   const ShortBasis& basis;
   const TrapdoorParams& params;
   Stddev stddev;
+  PerturbationMethod method;
   Integer bound;  // 15 s, which a coefficient of p or x passes with a probability under 2^-160.
   Integer exact_bound;  // With the error of the dropped digits.
   Stddev bottom_stddev = stddev;
   double centre_scale = 0;
   std::unique_ptr<const CorrelatedSampler> top_sampler;
+  Lazy<SecretBytes<32>> lazy_key;
 };
 
 struct Perturbation::State {
@@ -131,7 +154,7 @@ struct Perturbation::State {
   Grid value;      // p.
   Matrix<> image;  // H^-1 A p.
   std::uint64_t fork_depth = detail::fork_depth();
-  detail::SecretBytes<32> nonce{};
+  detail::SecretBytes<32> nonce{};  // Set if it was drawn offline.
 };
 
 Perturbation::Perturbation(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
@@ -147,10 +170,8 @@ Perturbation::State& Perturbation::usable() const {
   return *state_;
 }
 
-std::span<const std::byte> Perturbation::nonce(detail::Internal) const {
-  return usable().nonce.bytes;
-}
-ShortMatrix Perturbation::reveal(detail::Internal) const { return ShortMatrix(usable().value); }
+std::span<const std::byte> Perturbation::nonce(Internal) const { return usable().nonce.bytes; }
+ShortMatrix Perturbation::reveal(Internal) const { return ShortMatrix(usable().value); }
 
 PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                                  const SamplerOptions& options)
@@ -159,18 +180,42 @@ PreimageSampler::PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> s
 const TrapdoorParams& PreimageSampler::params() const noexcept { return state_->params; }
 Stddev PreimageSampler::stddev() const noexcept { return state_->stddev; }
 
-Perturbation PreimageSampler::sample_perturbation(Rng& rng) const {
-  Grid p({state_->secret->matrix.cols(), 1, state_->params.ring().degree()},
-         detail::limbs_for(state_->bound));
-  Matrix<> image = state_->perturb(p, rng);
-  auto state = std::make_unique<Perturbation::State>(
-      Perturbation::State{state_, std::move(p), std::move(image)});
-  rng.fill(state->nonce.bytes);
-  return Perturbation(std::move(state));
+const PublicMatrix& PreimageSampler::public_matrix(Internal) const noexcept {
+  return state_->secret->matrix;
 }
 
-ShortMatrix PreimageSampler::finish(const Matrix<>& target, Perturbation&& perturbation, bool exact,
-                                    Rng& rng) const {
+Rng PreimageSampler::stream_for(
+    Internal, Rng& rng,
+    std::initializer_list<std::reference_wrapper<const Matrix<>>> inputs) const {
+  detail::SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  auto hash = Shake256::for_purpose("preimage");
+  hash.field(state_->key().bytes).field(fresh.bytes);
+  for (const Matrix<>& input : inputs) hash.field(detail::residue_digests(detail::grid_of(input)));
+  return detail::rng_from_hash(hash);
+}
+
+Perturbation PreimageSampler::perturb(Internal, Rng& stream) const {
+  Grid p({state_->secret->matrix.cols(), 1, state_->params.ring().degree()},
+         detail::limbs_for(state_->bound));
+  Matrix<> image = state_->perturb(p, stream);
+  return Perturbation(std::make_unique<Perturbation::State>(
+      Perturbation::State{state_, std::move(p), std::move(image)}));
+}
+
+Perturbation PreimageSampler::sample_perturbation(Rng& rng) const {
+  detail::SecretBytes<32> seed = detail::system_key();
+  detail::SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  std::ranges::transform(seed.bytes, fresh.bytes, seed.bytes.begin(), std::bit_xor());
+  Rng stream = Rng::from_seed(seed.bytes);
+  Perturbation perturbation = perturb(kInternal, stream);
+  stream.fill(perturbation.state_->nonce.bytes);
+  return perturbation;
+}
+
+ShortMatrix PreimageSampler::finish(Internal, const Matrix<>& target, Perturbation&& perturbation,
+                                    Rng& stream, bool exact) const {
   if (target.cols() != 1)
     throw ParameterError(concat("one perturbation cannot serve ", target.cols(),
                                 " columns; give it a target of one"));
@@ -182,7 +227,7 @@ ShortMatrix PreimageSampler::finish(const Matrix<>& target, Perturbation&& pertu
   Grid& x = spent.state_->value;
 
   const Matrix<> syndrome = state_->untag(target) - spent.state_->image;
-  ShortMatrix z = params.gadget().sample_preimage(syndrome, rng);
+  ShortMatrix z = params.gadget().sample_preimage(syndrome, stream);
   if (params.dropped_digits() != 0) z = drop_digits(z, params);
   state_->add_basis_times(x, z);
   if (params.dropped_digits() == 0 || !exact) return {std::move(x), state_->bound};
@@ -199,28 +244,36 @@ ShortMatrix PreimageSampler::finish(const Matrix<>& target, Perturbation&& pertu
 ShortMatrix PreimageSampler::sample_preimage(Target target, Perturbation&& perturbation,
                                              Rng& rng) const {
   state_->require_target(target);
-  return finish(target.matrix(detail::kInternal), std::move(perturbation), true, rng);
+  // Under one stream z would have a mean, and so would W z.
+  detail::SecretBytes<32> fresh;
+  rng.fill(fresh.bytes);
+  Rng stream = detail::rng_from_hash(Shake256::for_purpose("online preimage")
+                                         .field(perturbation.nonce(kInternal))
+                                         .field(fresh.bytes));
+  return finish(kInternal, target.matrix(kInternal), std::move(perturbation), stream);
 }
 
 ShortMatrix PreimageSampler::sample_approximate(const UniformTarget& target, Rng& rng) const {
   state_->require_target(target);
-  return finish(target.matrix(), sample_perturbation(rng), false, rng);
+  Rng stream = stream_for(kInternal, rng, {target.matrix()});
+  return finish(kInternal, target.matrix(), perturb(kInternal, stream), stream, false);
 }
 
 ShortMatrix PreimageSampler::sample_preimage(Target target, Rng& rng) const {
   state_->require_target(target);
-  const Matrix<>& columns = target.matrix(detail::kInternal);
-  if (columns.cols() == 1) return finish(columns, sample_perturbation(rng), true, rng);
+  const Matrix<>& columns = target.matrix(kInternal);
+  Rng keyed = stream_for(kInternal, rng, {columns});
+  if (columns.cols() == 1) return finish(kInternal, columns, perturb(kInternal, keyed), keyed);
 
   Grid x({state_->secret->matrix.cols(), columns.cols(), columns.ring().degree()},
          detail::limbs_for(state_->exact_bound));
-  const detail::ChildStreams streams(rng);
+  const detail::ChildStreams streams(keyed);
   const detail::Work work{10.0 * static_cast<double>(x.shape().size() + 512 * columns.cols())};
   detail::parallel_for(columns.cols(), work, [&](std::size_t col) {
     Rng stream = streams[col];
     const Matrix<> column = columns.block(0, col, columns.rows(), 1);
     x.set_block({0, col},
-                detail::grid_of(finish(column, sample_perturbation(stream), true, stream)));
+                detail::grid_of(finish(kInternal, column, perturb(kInternal, stream), stream)));
   });
   return {std::move(x), state_->exact_bound};
 }

@@ -1,6 +1,5 @@
 #include "postern/trapdoor/public_matrix.hpp"
 
-#include <bit>
 #include <optional>
 #include <vector>
 
@@ -53,17 +52,6 @@ void hide_gadget(const TrapdoorParams& params, const detail::RingMultiplier& uni
   if (!product) uniform.accumulate(tail, detail::Sign::minus, trapdoor.rows(rank, offset), offset);
   params.gadget().add_matrix(tail, offset, params.dropped_digits());
   detail::declassify(std::span(tail.all().data, tail.shape().size() * tail.limbs()));  // Published.
-}
-
-void absorb_params(detail::Shake256& hash, const TrapdoorParams& params) {
-  hash.field(params.ring().degree()).field(params.rank()).field(params.ring().moduli().size());
-  hash.field(params.dropped_digits()).field(params.trapdoor_rows());
-  hash.field(static_cast<std::uint64_t>(params.construction()));
-  for (const Integer& modulus : params.ring().moduli()) hash.field(modulus.to_string());
-  hash.field(params.gadget().base().to_string()).field(params.squared_norm_bound().to_string());
-  for (const double width :
-       {params.trapdoor_stddev().value(), params.trapdoor_cap(), params.stddev().value()})
-    hash.field(std::bit_cast<std::uint64_t>(width));
 }
 
 }  // namespace
@@ -144,7 +132,7 @@ Matrix<> PublicMatrix::block(Internal) const {
 const detail::Digest& PublicMatrix::digest(Internal) const {
   return state_->digest.get([&] {
     auto hash = detail::Shake256::for_purpose("public digest");
-    absorb_params(hash, params());
+    detail::absorb_params(hash, params());
     hash.field(state_->seed ? std::span<const std::byte>(*state_->seed)
                             : std::span<const std::byte>());
     hash.field(detail::residue_digests(state_->whole->rest().left()));

@@ -1,6 +1,7 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "postern/lattice/inverse.hpp"
 #include "postern/lattice/sampling.hpp"
@@ -33,7 +34,7 @@ std::optional<Trapdoor> assemble(const Ring& ring, ShortMatrix top, double cap, 
   if (!gram.cholesky_of_difference(cap * cap, 1)) return std::nullopt;
   const PublicMatrix matrix = make_matrix(top, multiplier);
   const std::size_t rows = top.rows();
-  auto basis = std::make_shared<const detail::ShortBasis>(detail::ShortBasis{
+  auto basis = std::shared_ptr<const detail::ShortBasis>(new detail::ShortBasis{
       std::move(top), matrix.cols() - rows, cap, stddev,
       matrix.first_columns(detail::kInternal, rows), std::move(multiplier), std::move(gram)});
   return Trapdoor(std::make_shared<const detail::TrapdoorSecret>(
@@ -58,12 +59,17 @@ Trapdoor within_cap(const std::optional<Trapdoor>& trapdoor, double cap) {
   return *trapdoor;
 }
 
+// On the coefficients of a Gaussian matrix that has this cap.
+Integer bound_for_cap(const detail::Shape& top, double cap) {
+  const double width = cap / singular_value_cap(top.degree, top.rows, top.cols, Stddev(1));
+  return detail::gaussian_bound(Stddev(std::clamp(width, Stddev::kMin, Stddev::kMax)));
+}
+
 // The bound decides how products are cut into digits, so one that was measured would show in the
 // time of each preimage. This gives the bound that a Gaussian matrix with this cap is drawn with,
 // or to any other matrix the cap itself.
 ShortMatrix with_public_bound(ShortMatrix top, double cap) {
-  const double width = cap / singular_value_cap(top.degree(), top.rows(), top.cols(), Stddev(1));
-  Integer bound = detail::gaussian_bound(Stddev(std::max(width, Stddev::kMin)));
+  Integer bound = bound_for_cap(detail::grid_of(top).shape(), cap);
   if (top.bound(detail::kInternal) > bound) {
     bound = Integer::from_double(cap);
     if (top.infinity_norm() > bound) refuse_over_cap(cap);
@@ -102,6 +108,13 @@ const PublicMatrix& Trapdoor::public_matrix() const noexcept { return secret_->m
 const ShortMatrix& Trapdoor::reveal() const noexcept { return secret_->basis->top; }
 double Trapdoor::cap() const noexcept { return secret_->basis->cap; }
 
+double Trapdoor::norm_bound() const {
+  const std::size_t cols = public_matrix().cols();
+  if (cols == params().cols() && stddev() == params().stddev()) return params().norm_bound();
+  return std::sqrt(detail::squared_norm_bound(params().ring().degree(), cols, stddev().value(),
+                                              params().rank(), params().error_stddev()));
+}
+
 Matrix<> Trapdoor::tag() const {
   return secret_->tag ? secret_->tag->value : Matrix<>::identity(params().ring(), params().rank());
 }
@@ -122,12 +135,13 @@ Trapdoor Trapdoor::with_tag(const Matrix<>& new_tag) const {
 }
 
 TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng) {
-  detail::require_memory_for(params, trapdoor_shape(params));
+  detail::require_memory_for(params, trapdoor_shape(params), params.trapdoor_cap());
+  Rng stream = detail::key_stream("trapdoor", params, rng);
   detail::Seed seed;
-  rng.fill(seed);
+  stream.fill(seed);
   detail::declassify(std::span(seed));  // Part of the public matrix.
   for (int draw = 0; draw < detail::kTrapdoorDraws; ++draw)
-    if (const auto trapdoor = try_seeded(params, seed, sample_trapdoor(params, rng)))
+    if (const auto trapdoor = try_seeded(params, seed, sample_trapdoor(params, stream)))
       return {trapdoor->public_matrix(), *trapdoor};
   throw ParameterError(concat(
       "none of ", detail::kTrapdoorDraws, " trapdoors of width ", params.trapdoor_stddev().value(),
@@ -144,14 +158,33 @@ Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, S
 
 namespace detail {
 
-// Gram matrices and their factors, beside the trapdoor and its FFT, and the matrix with its NTT.
-void require_memory_for(const TrapdoorParams& params, const Shape& top) {
+const SecretBytes<32>& ShortBasis::digest() const {
+  return lazy_digest.get([&] {
+    // In limbs that follow from the cap, so that a loaded trapdoor has the same digest.
+    const std::size_t limbs = limbs_for(Integer::from_double(cap));
+    auto hash = Shake256::for_purpose("trapdoor digest");
+    for (std::size_t row = 0; row < top.rows(); ++row)
+      hash.field(residue_digests(grid_of(top).block({row, 0}, 1, top.cols(), limbs)));
+    SecretBytes<32> digest;
+    hash.squeeze(digest.bytes);
+    return digest;
+  });
+}
+
+// The Gram matrix and its factor, the trapdoor and its digits' FFTs, and the matrix with its NTT.
+double trapdoor_memory(const TrapdoorParams& params, const Shape& top, double cap) {
   const auto rows = static_cast<double>(top.rows);
   const auto cols = static_cast<double>(top.cols);
+  const Integer bound = bound_for_cap(top, cap);
+  const auto copies =
+      static_cast<double>(limbs_for(bound) + ShortMultiplier::digit_count(top, bound, cap));
   const auto residues = static_cast<double>(params.rank() * tables_of(params.ring()).limbs());
-  require_memory(8 * static_cast<double>(top.degree) *
-                     (2 * rows * (rows + cols) + 2 * residues * (rows + cols)),
-                 concat("a trapdoor of ", top));
+  return 8 * static_cast<double>(top.degree) *
+         (rows * (2 * rows + copies * cols) + 2 * residues * (rows + cols));
+}
+
+void require_memory_for(const TrapdoorParams& params, const Shape& top, double cap) {
+  require_memory(trapdoor_memory(params, top, cap), concat("a trapdoor of ", top));
 }
 
 void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role) {
@@ -170,15 +203,15 @@ void require_exact(const TrapdoorParams& params, std::string_view operation) {
 
 std::optional<Trapdoor> try_trapdoor(const PublicMatrix& matrix, ShortMatrix top, double cap,
                                      Stddev stddev, std::optional<InvertibleTag> tag) {
-  require_memory_for(matrix.params(), grid_of(top).shape());
+  require_memory_for(matrix.params(), grid_of(top).shape(), cap);
   return assemble(matrix.ring(), std::move(top), cap, stddev, std::move(tag),
                   [&](const auto&...) { return matrix; });
 }
 
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor) {
   require_same_shape(grid_of(trapdoor).shape(), trapdoor_shape(params));
-  require_memory_for(params, trapdoor_shape(params));
   const double cap = params.trapdoor_cap();
+  require_memory_for(params, trapdoor_shape(params), cap);
   return within_cap(try_seeded(params, seed, with_public_bound(std::move(trapdoor), cap)), cap);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "postern/lattice/short_multiplier.hpp"
+#include "postern/support/lazy.hpp"
 #include "postern/trapdoor/linear_map.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 
@@ -18,6 +19,9 @@ struct ShortBasis {
   std::shared_ptr<const LinearMap> head;  // The columns of F that meet `top`.
   ShortMultiplier multiplier;             // By `top`.
   SlotMatrix gram;                        // top top*.
+  Lazy<SecretBytes<32>> lazy_digest{};
+
+  const SecretBytes<32>& digest() const;  // Of `top`, and as secret.
 };
 
 struct InvertibleTag {
@@ -32,7 +36,7 @@ struct TrapdoorSecret {
   std::optional<InvertibleTag> tag;  // None stands for 1.
 };
 
-void require_memory_for(const TrapdoorParams& params, const Shape& top);
+void require_memory_for(const TrapdoorParams& params, const Shape& top, double cap);
 // In the ring, with one row for each of the rank. `role` names the matrix in the error.
 void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role);
 void require_exact(const TrapdoorParams& params, std::string_view operation);

@@ -196,6 +196,13 @@ std::uint64_t seeded_digest(const auto& make) {
   return std::bit_cast<std::array<std::uint64_t, 4>>(detail::sha256(all))[0];
 }
 
+TEST(FiatShamirKeys, AreTheSameOnEveryInstructionSet) {
+  const auto generate = [](const std::string& name, Rng& rng) {
+    return FiatShamirSigningKey::generate(FiatShamirParams::named(name), rng);
+  };
+  EXPECT_EQ(seeded_digest(generate), 0U);
+}
+
 // Release 1.0.0's. A signer that draws in another way must also key its stream in another.
 TEST(FiatShamirKeys, SignTheSameBytesOnEveryInstructionSet) {
   const auto sign = [](const std::string& name, Rng& rng) {

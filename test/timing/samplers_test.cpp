@@ -133,7 +133,7 @@ TEST_F(Preimages, WideTaggedAndDelegated) {
   Rng open = Rng::from_seed("extension");
   const Trapdoor tagged = trapdoor.with_tag(sample_uniform(ring, 1, 1, open));
   check(tagged.sampler(), tagged.public_matrix());
-  const Trapdoor child = delegate(trapdoor, sample_uniform(ring, 1, 2, open), rng);
+  const Trapdoor child = delegate(trapdoor, sample_uniform(ring, 1, 5, open), rng);
   check(child.sampler(), child.public_matrix());
 }
 

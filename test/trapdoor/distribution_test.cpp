@@ -192,7 +192,7 @@ void expect_perturbations_fit(const Trapdoor& trapdoor, const PreimageSampler& s
   std::vector<Integer> bottoms;
   for (int i = 0; i < count; ++i) {
     const std::vector<Integer> p =
-        all_coefficients(sampler.sample_perturbation(rng).reveal(detail::kInternal));
+        all_coefficients(sampler.perturb(detail::kInternal, rng).reveal(detail::kInternal));
     for (const Integer& value : p) samples.push_back(value.to_double());
     tops.push_back(p.front());
     bottoms.push_back(p.back());

@@ -65,6 +65,10 @@ Matrix<> random_tag(const TrapdoorParams& params, Rng& rng) {
   return 7 * to_coeff(to_ntt(lower) * to_ntt(transpose(lower)));
 }
 
+Matrix<> uniform_extension(const TrapdoorParams& params, Rng& rng) {
+  return sample_uniform(params.ring(), params.rank(), params.trapdoor_cols(), rng);
+}
+
 const std::vector<TrapdoorSpec> kArithmetics = {
     {.degree = 4, .modulus_bits = 40, .base = 1024},
     {.degree = 2, .modulus_bits = 22, .prime_count = 2, .base = 2048, .rank = 2},
@@ -208,21 +212,23 @@ TEST(Delegation, ChildrenAreDenseAndHideTheirTrapdoors) {
     const TrapdoorParams params(spec);
     Trapdoor trapdoor = generate_trapdoor(params, rng).trapdoor.with_tag(random_tag(params, rng));
     for (int level = 1; level <= 2; ++level) {
-      const Matrix<> extension = sample_uniform(params.ring(), params.rank(), 2, rng);
+      const Matrix<> extension = uniform_extension(params, rng);
       const Trapdoor child = delegate(trapdoor, extension, rng);
       EXPECT_EQ(child.public_matrix().matrix(),
                 beside(trapdoor.public_matrix().matrix(), extension));
       expect_preimage(child.public_matrix().matrix(), child.reveal(),
                       params.gadget().matrix(params.rank()));
+      const double share = child.sample_preimage(extension, rng).norm() /
+                           std::sqrt(extension.cols()) / child.norm_bound();
+      EXPECT_NEAR(share, 1 / 1.1, 0.15);
       EXPECT_LE(child.reveal().largest_singular_value(), child.cap());
       expect_good_trapdoor(
           child, rng,
           {.method = level == 1 ? PerturbationMethod::sample_pz : PerturbationMethod::slots});
       trapdoor = child;
     }
-    expect_refusal(
-        [&] { delegate(trapdoor, sample_uniform(params.ring(), params.rank(), 2, rng), rng); },
-        AllOf(HasSubstr("too deep"), HasSubstr(params.ring().modulus().to_string())));
+    expect_refusal([&] { delegate(trapdoor, uniform_extension(params, rng), rng); },
+                   AllOf(HasSubstr("too deep"), HasSubstr(params.ring().modulus().to_string())));
   }
 }
 
@@ -264,8 +270,7 @@ TEST(DerivedTrapdoors, AreStoredWhole) {
   Rng rng = Rng::from_seed("stored");
   const TrapdoorParams params(kArithmetics[1]);
   const Trapdoor tagged = generate_trapdoor(params, rng).trapdoor.with_tag(random_tag(params, rng));
-  for (const Trapdoor& trapdoor :
-       {tagged, delegate(tagged, sample_uniform(params.ring(), 2, 3, rng), rng)}) {
+  for (const Trapdoor& trapdoor : {tagged, delegate(tagged, uniform_extension(params, rng), rng)}) {
     for (const FileForm form : {FileForm::binary, FileForm::json}) {
       const auto loaded = from_bytes<Trapdoor>(to_bytes(trapdoor, form));
       EXPECT_EQ(from_bytes<PublicMatrix>(to_bytes(trapdoor.public_matrix(), form)),
@@ -280,12 +285,12 @@ TEST(DerivedTrapdoors, AreStoredWhole) {
 
 TEST(Inversion, FindsSecretsAndReportsLargeErrors) {
   Rng rng = Rng::from_seed("inversion");
-  for (const TrapdoorSpec& spec : kArithmetics) {
+  for (TrapdoorSpec spec : kArithmetics) {
+    if (spec.prime_count == 2) spec.prime_count = 3;  // The radius is q over the largest prime.
     const TrapdoorParams params(spec);
     const Trapdoor root = generate_trapdoor(params, rng).trapdoor;
-    for (const Trapdoor& trapdoor :
-         {root, root.with_tag(random_tag(params, rng)),
-          delegate(root, sample_uniform(params.ring(), params.rank(), 1, rng), rng)}) {
+    for (const Trapdoor& trapdoor : {root, root.with_tag(random_tag(params, rng)),
+                                     delegate(root, uniform_extension(params, rng), rng)}) {
       const Matrix<> matrix = trapdoor.public_matrix().matrix();
       const Matrix<> secret = sample_uniform(params.ring(), 3, params.rank(), rng);
       const ShortMatrix error = sample_ternary(params.ring(), 3, matrix.cols(), rng);
@@ -296,8 +301,7 @@ TEST(Inversion, FindsSecretsAndReportsLargeErrors) {
       EXPECT_EQ(solution->secret, secret);
       EXPECT_EQ(solution->error, error);
       EXPECT_FALSE(invert_lwe(trapdoor, samples, 0).has_value());
-      EXPECT_FALSE(invert_lwe(trapdoor, sample_uniform(params.ring(), 1, matrix.cols(), rng),
-                              params.gadget().decoding_radius())
+      EXPECT_FALSE(invert_lwe(trapdoor, sample_uniform(params.ring(), 1, matrix.cols(), rng), 1)
                        .has_value());
       expect_refusal([&] { return invert_lwe(trapdoor, samples, params.ring().modulus()); },
                      HasSubstr("too large to invert"));

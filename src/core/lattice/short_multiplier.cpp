@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 
 #include "dense.hpp"
 #include "postern/math/limbs.hpp"
@@ -13,6 +14,23 @@ namespace postern::detail {
 namespace {
 
 constexpr double kNanosecondsPerCoefficient = 1.2;
+
+double root_row_length(const Shape& left) {
+  return std::sqrt(static_cast<double>(left.cols * left.degree));
+}
+
+double row_norm_bound(const Shape& left, const Integer& bound, double norm) {
+  return std::max(std::min(norm, bound.to_double() * root_row_length(left)), 1.0);
+}
+
+// If the whole left matrix leaves the right too few bits, the two share them equally: this is then
+// the bound on a digit of the left.
+std::optional<double> left_share(const Shape& left, const Integer& bound, double norm) {
+  constexpr double kLeastRightLimit = 0x1p12;
+  const double limit = norm_product_limit(left) / root_row_length(left);
+  if (limit / row_norm_bound(left, bound, norm) >= kLeastRightLimit) return std::nullopt;
+  return std::sqrt(limit / root_row_length(left));
+}
 
 }  // namespace
 
@@ -29,23 +47,24 @@ ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integ
   return {width, ceil_div(bound.bit_length(), width)};
 }
 
+std::size_t ShortMultiplier::digit_count(const Shape& left, const Integer& bound, double norm) {
+  const std::optional<double> share = left_share(left, bound, norm);
+  return share ? Digits::under(*share, bound).count : 1;
+}
+
 ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, double norm)
     : field_(field), shape_(left.shape), digit_bound_(left.bound.to_double()), digit_norm_(norm) {
-  const double root_length = std::sqrt(static_cast<double>(shape_.cols * shape_.degree));
-  const double limit = norm_product_limit(shape_) / root_length;
-  double row_norm = std::max(std::min(norm, digit_bound_ * root_length), 1.0);
+  const double root_length = root_row_length(shape_);
+  double row_norm = row_norm_bound(shape_, left.bound, norm);
   row_sum_ = row_norm < 0x1p900 ? Integer::from_double(row_norm * root_length * (1 + 0x1p-40)) + 1
                                 : left.bound * shape_.cols * shape_.degree;
-  // If the whole left matrix leaves the right too few bits, the two share them equally.
-  constexpr double kLeastRightLimit = 0x1p12;
-  if (limit / row_norm < kLeastRightLimit) {
-    const double share = std::sqrt(limit / root_length);
-    digits_ = Digits::under(share, left.bound);
-    row_norm = share * root_length;
-    digit_bound_ = share;
+  if (const std::optional<double> share = left_share(shape_, left.bound, norm)) {
+    digits_ = Digits::under(*share, left.bound);
+    row_norm = *share * root_length;
+    digit_bound_ = *share;
     digit_norm_ = std::numeric_limits<double>::infinity();
   }
-  right_limit_ = limit / row_norm;
+  right_limit_ = norm_product_limit(shape_) / root_length / row_norm;
 
   const Work work{kNanosecondsPerCoefficient * static_cast<double>(shape_.size())};
   for (std::size_t index = 0; index < digits_.count; ++index) {

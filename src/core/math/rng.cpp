@@ -16,14 +16,6 @@ namespace {
 
 using Key = detail::SecretBytes<32>;
 
-Key system_key() {
-  Key key;
-  detail::require_openssl(
-      RAND_priv_bytes(reinterpret_cast<unsigned char*>(key.bytes.data()), sizeof key.bytes) == 1,
-      "reading the system's entropy");
-  return key;
-}
-
 }  // namespace
 
 class Rng::Stream {
@@ -36,13 +28,24 @@ class Rng::Stream {
   bool from_os() const noexcept { return from_os_; }
 
   void fill(std::span<std::byte> out) {
-    if (from_os_ && fork_depth_ != detail::fork_depth()) start(system_key().bytes, 0);
+    if (from_os_ && fork_depth_ != detail::fork_depth()) start(detail::system_key().bytes, 0);
     out = take_buffered(out);
     if (out.size() >= kBufferBytes) return generate(out);
     if (out.empty()) return;
     generate(buffer_.bytes);
     used_ = 0;
     take_buffered(out);
+  }
+
+  // The output marks the position, and the key keeps the result from those who see that output.
+  Key draw_secret() {
+    Key secret;
+    fill(secret.bytes);
+    detail::Shake256::for_purpose("secret of a stream")
+        .field(key_.bytes)
+        .field(secret.bytes)
+        .squeeze_and_reset(secret.bytes);
+    return secret;
   }
 
  private:
@@ -57,6 +60,7 @@ class Rng::Stream {
                 cipher_.get(), aes, reinterpret_cast<const unsigned char*>(key.data()),
                 reinterpret_cast<const unsigned char*>(first_block.data()), nullptr) == 1,
         "AES-256-CTR");
+    std::ranges::copy(key, key_.bytes.begin());
     used_ = kBufferBytes;
     fork_depth_ = detail::fork_depth();
   }
@@ -83,6 +87,7 @@ class Rng::Stream {
 
   std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher_{EVP_CIPHER_CTX_new(),
                                                                           EVP_CIPHER_CTX_free};
+  Key key_;
   detail::SecretBytes<kBufferBytes> buffer_;
   std::size_t used_ = kBufferBytes;
   std::uint64_t fork_depth_ = 0;
@@ -94,13 +99,15 @@ Rng::Rng(Rng&&) noexcept = default;
 Rng& Rng::operator=(Rng&&) noexcept = default;
 Rng::~Rng() = default;
 
-Rng Rng::from_os() { return Rng(std::make_unique<Stream>(system_key().bytes, 0, true)); }
+Rng Rng::from_os() { return Rng(std::make_unique<Stream>(detail::system_key().bytes, 0, true)); }
 
 Rng Rng::from_seed(std::span<const std::byte, 32> seed) {
   return Rng(std::make_unique<Stream>(seed, 0, false));
 }
 
 Rng Rng::from_seed(std::string_view text) {
+  if (text.empty())
+    throw ParameterError("an empty seed gives everybody the same keys; give it some text");
   return detail::rng_from_hash(detail::Shake256::for_purpose("seed").field(text));
 }
 
@@ -127,6 +134,16 @@ std::vector<Rng> Rng::split(std::size_t count) {
 }
 
 namespace detail {
+
+Key system_key() {
+  Key key;
+  require_openssl(
+      RAND_priv_bytes(reinterpret_cast<unsigned char*>(key.bytes.data()), sizeof key.bytes) == 1,
+      "reading the system's entropy");
+  return key;
+}
+
+Key draw_secret(Rng& rng) { return rng.stream().draw_secret(); }
 
 Rng rng_from_hash(const Shake256& hash) {
   Key key;

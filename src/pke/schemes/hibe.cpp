@@ -4,6 +4,7 @@
 
 #include "postern/lattice/blocks.hpp"
 #include "postern/trapdoor/extension.hpp"
+#include "postern/trapdoor/files.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "scheme.hpp"
 
@@ -42,6 +43,25 @@ Stddev key_width(const EncryptionSetting& setting, std::size_t levels) {
         gadget, singular_value_cap(setting.ring.degree(), rows, gadget.digits(), width));
   }
   return width;
+}
+
+// Making a level's trapdoor holds the one above it too. In: levels >= 1.
+void require_room_to_delegate(const EncryptionSetting& setting, std::size_t levels) {
+  const auto columns = [&](std::size_t level) {
+    return setting.columns(blocks_of(setting, level));
+  };
+  const auto memory = [&](std::size_t level) {
+    const Shape w{columns(level), setting.gadget().digits(), setting.ring.degree()};
+    const double cap = singular_value_cap(w.degree, w.rows, w.cols, key_width(setting, level));
+    return trapdoor_memory(setting.master(), w, cap);
+  };
+  try {
+    require_memory(memory(levels) + (levels > 1 ? memory(levels - 1) : 0),
+                   concat("a key of level ", levels, " that can make others"));
+    require_storable_child(setting.master(), columns(levels), key_width(setting, levels));
+  } catch (const ParameterError& error) {
+    throw ParameterError(concat(error.what(), ", or set may_delegate to false"));
+  }
 }
 
 bool is_ancestor(const Label& upper, const Label& lower) {
@@ -90,14 +110,15 @@ class Hibe final : public CpaScheme {
                                   "; give a whole path that starts with it"));
     const std::size_t first = issuer.label.parts().size();
     const std::size_t levels = path.parts().size();
+    const bool delegates = issuer.options.may_delegate && levels < key.setting().depth;
+    if (delegates) require_room_to_delegate(key.setting(), levels);
     // At the parent's width any ancestor samples what the parent would, with no trapdoors between.
     const Stddev width = key_width(key.setting(), levels);
-    const PreimageSampler sampler = width > issuer.trapdoor.stddev()
-                                        ? issuer.trapdoor.sampler({.stddev = width})
-                                        : issuer.trapdoor.sampler();
-    KeyMaterial secret{path,
-                       sample_left(sampler, extensions_from(key, path, first), key.target(), rng)};
-    if (issuer.options.may_delegate && levels < key.setting().depth)
+    KeyMaterial secret{path, sample_left(width > issuer.trapdoor.stddev()
+                                             ? issuer.trapdoor.sampler({.stddev = width})
+                                             : issuer.trapdoor.sampler(),
+                                         extensions_from(key, path, first), key.target(), rng)};
+    if (delegates)
       for (std::size_t level = first; level < levels; ++level)
         secret.trapdoor =
             delegate(secret.trapdoor.value_or(issuer.trapdoor), extension(key, path, level), rng);

@@ -66,8 +66,8 @@ DecryptionKey generate_lpr_key(const EncryptionParams& params, Rng& rng) {
   const Ring& ring = params.ring();
   SecretBytes<32> seed;
   SecretBytes<32> rejection_secret;
-  rng.fill(seed.bytes);
-  rng.fill(rejection_secret.bytes);
+  library_xof("lpr key", draw_secret(rng).bytes, params.name()).fill(seed.bytes);
+  library_xof("lpr rejection secret", seed.bytes).fill(rejection_secret.bytes);
   Seed public_seed;
   library_xof("lpr public", seed.bytes).fill(public_seed);
 

@@ -198,7 +198,10 @@ bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b
 
 FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& params, Rng& rng) {
   constexpr int kMostCandidates = 1024;  // In every set, at least one in seven passes.
-  detail::SourceOf random(rng);
+  Rng stream = detail::rng_from_hash(Shake256::for_purpose("fiat-shamir key generation")
+                                         .field(detail::draw_secret(rng).bytes)
+                                         .field(params.name()));
+  detail::SourceOf random(stream);
   Scratch scratch(params);
   for (int candidates = 0; candidates < kMostCandidates; ++candidates) {
     Buffer<std::int32_t> secret(Layout::of(detail::set_of(params)).secret.size() * params.degree());

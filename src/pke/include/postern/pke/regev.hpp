@@ -12,6 +12,8 @@
 namespace postern {
 namespace detail {
 inline constexpr std::size_t kMaxNoiseDraws = 24;
+// Throws ParameterError if they are short enough to guess.
+void require_coins(Bytes coins);
 }  // namespace detail
 
 /// The length of a message, and of a shared key.
@@ -24,7 +26,7 @@ Poly<> add_message(const Poly<>& mask, Bytes message);
 ByteVector decode_message(const Poly<>& noisy);
 
 /// Noise that is a function of coins, the same on every machine and in every release, so that a
-/// receiver can encrypt again and compare.
+/// receiver can encrypt again and compare. Here and below, coins and seeds have at least 32 bytes.
 class SeededNoise {
  public:
   /// A discrete Gaussian of width 3.2.
@@ -70,7 +72,7 @@ struct RowBlocks {
 };
 
 /// Dual Regev for the row F = [head | blocks] and the target u. The head and the carrier get narrow
-/// noise. The coins must be secret, uniform and used once.
+/// noise. The coins must be secret, uniform and used once, and under 32 bytes are refused.
 CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
                                  const Poly<Form::ntt>& target, Bytes message, Bytes coins);
 

@@ -83,11 +83,7 @@ class SigningKey {
  public:
   using Scheme = Gpv;
 
-  static SigningKey generate(const TrapdoorParams& params, Rng& rng) {
-    detail::SecretBytes<32> secret;
-    rng.fill(secret.bytes);
-    return {detail::kInternal, generate_trapdoor(params, rng).trapdoor, secret};
-  }
+  static SigningKey generate(const TrapdoorParams& params, Rng& rng);
 
   const TrapdoorParams& params() const noexcept { return trapdoor_.params(); }
   const VerifyingKey& verifying_key() const noexcept { return verifying_key_; }
@@ -101,8 +97,8 @@ class SigningKey {
     return sign(begin_message(context).update(message), rng);
   }
 
-  /// The same in two steps, of which the first needs no message. Here a replayed generator repeats
-  /// the perturbation, which gives the key away.
+  /// The same in two steps, of which the first needs no message. It adds the system's entropy to
+  /// `rng`, so no seed reproduces such a signature.
   Perturbation sample_perturbation(Rng& rng) const { return trapdoor_.sample_perturbation(rng); }
   Signature sign(const Message& message, Perturbation&& perturbation, Rng& rng) const;
   Signature sign(Bytes message, Perturbation&& perturbation, Rng& rng,

@@ -6,6 +6,8 @@
 namespace postern {
 
 /// SampleLeft: a spherical Gaussian x, of the sampler's width, with [A | extension] x = target.
+/// Throws ParameterError unless the extension has d k columns that could be uniform: over fewer,
+/// such preimages give a trapdoor for A.
 ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
                         const Matrix<>& target, Rng& rng);
 inline ShortMatrix sample_left(const Trapdoor& trapdoor, const Matrix<>& extension,
@@ -19,8 +21,9 @@ inline ShortMatrix sample_left(const Trapdoor& trapdoor, const Matrix<>& extensi
 Trapdoor right_trapdoor(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
                         const Matrix<>& tag, double cap);
 
-/// A trapdoor for [A | extension] that shows nothing of its parent, even beside its siblings.
-/// Throws ParameterError if its preimages would be as wide as q / 2.
+/// A trapdoor for [A | extension]. Over uniform or hashed columns it shows nothing of its parent,
+/// even beside its siblings. Throws ParameterError if sample_left would, or if its preimages would
+/// be as wide as q / 2.
 Trapdoor delegate(const Trapdoor& parent, const Matrix<>& extension, Rng& rng);
 
 }  // namespace postern

@@ -13,6 +13,11 @@ namespace postern::detail {
 // format version 1 for good: a set that is named later is still stored as "gpv".
 std::string stored_name(const TrapdoorParams& params);
 
+// These throw ParameterError, before the work, for what could be made but not stored: a generated
+// key pair, and a trapdoor of that many columns delegated by a parent of that width.
+void require_storable_keys(const TrapdoorParams& params);
+void require_storable_child(const TrapdoorParams& params, std::size_t cols, Stddev parent_width);
+
 // For the keys of schemes, which hold what generate_trapdoor made.
 void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix);
 PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme);

@@ -12,9 +12,10 @@ struct LweSolution {
   ShortMatrix error;
 };
 
-/// Finds w and e from samples = w A + e, one row for each secret. It succeeds whenever e W stays
-/// within the gadget's decoding_radius(), and returns nothing if the error that it finds has a
-/// coefficient over `error_bound`. Neither that nor the time shows where decoding went wrong.
+/// Finds w and e from samples = w A + e, one row for each secret, or returns nothing if no e is
+/// within `error_bound` in every coefficient. That verdict is the same for every trapdoor of A.
+/// Throws ParameterError, naming a modulus that would do, unless error_bound sqrt(n m) s1 is within
+/// the gadget's decoding_radius(), where s1 is the public bound on W's largest singular value.
 [[nodiscard]] std::optional<LweSolution> invert_lwe(const Trapdoor& trapdoor,
                                                     const Matrix<>& samples,
                                                     const Integer& error_bound);

@@ -108,4 +108,13 @@ class TrapdoorParams {
   std::shared_ptr<const State> state_;
 };
 
+namespace detail {
+
+// Stored digests rest on this.
+void absorb_params(Shake256& hash, const TrapdoorParams& params);
+// What a key is drawn from, so that one seed gives unrelated keys of other kinds or parameters.
+Rng key_stream(std::string_view kind, const TrapdoorParams& params, Rng& rng);
+
+}  // namespace detail
+
 }  // namespace postern

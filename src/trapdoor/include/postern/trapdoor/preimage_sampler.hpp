@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 
@@ -14,6 +16,8 @@ namespace detail {
 struct TrapdoorSecret;
 struct SamplerState;
 }  // namespace detail
+
+class PublicMatrix;
 
 /// How the part of a perturbation that depends on the trapdoor is drawn. All give one distribution.
 enum class PerturbationMethod : std::uint8_t {
@@ -53,6 +57,9 @@ class Perturbation {
 
 /// Samples x with A x = u from the spherical discrete Gaussian of one width. Trapdoor::sampler
 /// makes one. A cheap handle, safe to share between threads that each have their own Rng.
+///
+/// A replayed Rng shows nothing of the trapdoor: each draw is also keyed by the trapdoor, the tag,
+/// the width, the method and the target.
 class PreimageSampler {
  public:
   // Moving copies, so that no sampler is ever empty.
@@ -67,7 +74,8 @@ class PreimageSampler {
   /// the threads, and working memory does not grow with their number.
   ShortMatrix sample_preimage(Target target, Rng& rng) const;
 
-  /// The same in two steps, for a target of one column.
+  /// The same in two steps, for a target of one column. The first knows no target, so it adds the
+  /// system's entropy to `rng`, and no seed reproduces the result.
   Perturbation sample_perturbation(Rng& rng) const;
   ShortMatrix sample_preimage(Target target, Perturbation&& perturbation, Rng& rng) const;
 
@@ -78,12 +86,17 @@ class PreimageSampler {
   /// @cond Internal
   PreimageSampler(std::shared_ptr<const detail::TrapdoorSecret> secret,
                   const SamplerOptions& options);
+  const PublicMatrix& public_matrix(detail::Internal) const noexcept;
+  // A stream that follows `rng`, this sampler's secret and settings, and the inputs.
+  Rng stream_for(detail::Internal, Rng& rng,
+                 std::initializer_list<std::reference_wrapper<const Matrix<>>> inputs) const;
+  // The two steps. They draw from `stream` as it is, so it must never recur for another target.
+  Perturbation perturb(detail::Internal, Rng& stream) const;
+  ShortMatrix finish(detail::Internal, const Matrix<>& target, Perturbation&& perturbation,
+                     Rng& stream, bool exact = true) const;
   /// @endcond
 
  private:
-  ShortMatrix finish(const Matrix<>& target, Perturbation&& perturbation, bool exact,
-                     Rng& rng) const;
-
   std::shared_ptr<const detail::SamplerState> state_;
 };
 

@@ -37,8 +37,6 @@ class Target {
   // NOLINTEND(google-explicit-constructor)
 
   /// @cond Internal
-  // For a matrix that the library has itself hashed.
-  Target(detail::Internal, const Matrix<>& uniform) noexcept : matrix_(&uniform), uniform_(true) {}
   const Matrix<>& matrix(detail::Internal) const noexcept { return *matrix_; }
   bool is_uniform(detail::Internal) const noexcept { return uniform_; }
   /// @endcond

@@ -27,6 +27,8 @@ class Trapdoor {
   /// the parameters' for a generated trapdoor, and larger for a delegated one.
   double cap() const noexcept;
   Stddev stddev() const noexcept { return sampler_.stddev(); }
+  /// B for that width and this matrix's columns, which nearly every preimage meets.
+  double norm_bound() const;
   Matrix<> tag() const;
 
   /// See PreimageSampler.
@@ -80,6 +82,9 @@ Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, S
                          const ImportOptions& options = {});
 
 namespace detail {
+
+// About the bytes that a trapdoor holds, where T or W has this shape.
+double trapdoor_memory(const TrapdoorParams& params, const Shape& top, double cap);
 
 // The generated trapdoor with these coefficients, and the matrix that it makes of the seed.
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor);

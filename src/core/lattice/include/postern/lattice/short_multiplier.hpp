@@ -26,6 +26,8 @@ class ShortMultiplier {
   // known.
   ShortMultiplier(const Field& field, const IntegerRows& left,
                   double norm = std::numeric_limits<double>::infinity());
+  // How many spectra of the left matrix it would hold.
+  static std::size_t digit_count(const Shape& left, const Integer& bound, double norm);
 
   ShortMatrix multiply(const IntegerRows& right) const;
   // sum += left right. In: `sum` has the product's shape, and room for the result.

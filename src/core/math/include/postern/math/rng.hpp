@@ -15,13 +15,20 @@ class Shake256;
 class ChildStreams;
 }  // namespace detail
 
+class Rng;
+
+namespace detail {
+// The start of a key. Unlike bytes from `fill`, nothing that a replay of `rng` draws shows it.
+SecretBytes<32> draw_secret(Rng& rng);
+}  // namespace detail
+
 /// A stream of random bytes: AES-256 in counter mode. One thread uses it at a time.
 class Rng {
  public:
   /// Keyed by the system. In a forked child it takes a new key, as do generators split from it.
   static Rng from_os();
-  /// Reproducible, for experiments. Replaying a seed for preimages of different targets gives the
-  /// trapdoor away, and so does using one seeded generator on both sides of a fork.
+  /// Reproducible, for experiments: whoever guesses the seed has every key made from it. Keys of
+  /// different kinds or parameters from one seed are unrelated. An empty text is refused.
   static Rng from_seed(std::span<const std::byte, 32> seed);
   static Rng from_seed(std::string_view text);
 
@@ -44,6 +51,7 @@ class Rng {
 
  private:
   friend class detail::ChildStreams;
+  friend detail::SecretBytes<32> detail::draw_secret(Rng& rng);
   class Stream;
   explicit Rng(std::unique_ptr<Stream> stream) noexcept;
   Stream& stream();
@@ -53,6 +61,11 @@ class Rng {
 
 namespace detail {
 
+// Part of the key of every stream that makes or uses a trapdoor. Raise it whenever a sampler draws
+// in another way, so that two releases never share half a draw. SeededOutput.IsPinned says when.
+inline constexpr std::uint64_t kSamplerVersion = 2;
+
+SecretBytes<32> system_key();
 Rng rng_from_hash(const Shake256& hash);
 
 // Any number of generators for 32 bytes of the parent's stream, each made when it is needed.
