@@ -1,11 +1,18 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <barrier>
 #include <csignal>
 #include <fstream>
+#include <thread>
 
+#include "postern/support/descriptor.hpp"
 #include "support/record.hpp"
 #include "support/stored.hpp"
 
@@ -37,6 +44,14 @@ class Output : public testing::Test {
     return found;
   }
 
+  static void replace_both(const fs::path& one, const fs::path& other, std::string_view text) {
+    OutputFile a(one, {.replace = true});
+    OutputFile b(other, {.replace = true});
+    a.write(text);
+    b.write(text);
+    OutputFile::commit_together({a, b});
+  }
+
   fs::path folder, first, second;
 };
 
@@ -66,6 +81,114 @@ TEST_F(Output, ReplacesOnlyWhenAskedEvenInARace) {
   through_link.write(detail::bytes_of("new"));
   through_link.commit();
   EXPECT_TRUE(fs::is_symlink(second));
+  EXPECT_EQ(files(), (Files{{"first", "new"}, {"second", "new"}}));
+}
+
+TEST_F(Output, LinksAreFollowedToAFileThatIsNotThereYet) {
+  fs::create_directory(folder / "vault");
+  fs::create_symlink("vault/step", first);
+  fs::create_symlink("../second", folder / "vault" / "step");
+  EXPECT_THAT([&] { save(first, Empty{}); }, fails_with("already exists"));
+  EXPECT_THAT([&] { replace_both(first, second, "new"); }, fails_with("its own name"));
+  save(first, Empty{}, {.replace = true});
+  EXPECT_TRUE(fs::is_symlink(first));
+  EXPECT_TRUE(fs::is_regular_file(fs::symlink_status(second)));
+}
+
+TEST_F(Output, ALinkThatLeadsNowhereStays) {
+  fs::create_symlink("first", first);
+  fs::create_symlink("unmounted/key", second);
+  EXPECT_THAT([&] { save(first, Empty{}, {.replace = true}); }, fails_with("symbolic links"));
+  EXPECT_THAT([&] { save(second, Empty{}, {.replace = true}); }, fails_with("folder exists"));
+  EXPECT_TRUE(fs::is_symlink(first) && fs::is_symlink(second));
+}
+
+TEST_F(Output, AnOpenDescriptorKeepsWhatItHeld) {
+  std::ofstream(first) << "old";
+  const int appending = open(first.c_str(), O_WRONLY | O_APPEND);
+  const int reading = open(first.c_str(), O_RDONLY);
+  for (const bool replace : {false, true}) {
+    OutputFile file(detail::concat("/dev/fd/", appending), {.replace = replace});
+    file.write(" new");
+    file.commit();
+  }
+  EXPECT_THAT([&] { save(detail::concat("/dev/fd/", reading), Empty{}, {.replace = true}); },
+              fails_with("for writing"));
+  EXPECT_EQ(close(appending), 0);
+  close(reading);
+  EXPECT_EQ(files(), (Files{{"first", "old new new"}}));
+}
+
+TEST_F(Output, APipeThatDoesNotBlockIsWaitedFor) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  fcntl(ends[1], F_SETFL, O_NONBLOCK);
+  EXPECT_TRUE(detail::flush_to_disk(ends[1]));
+  std::size_t received = 0;
+  std::thread reader([&] {
+    for (std::array<char, 64> piece{};
+         const auto count = read(ends[0], piece.data(), piece.size());)
+      received += static_cast<std::size_t>(count);
+  });
+  EXPECT_NO_THROW(OutputFile(detail::concat("/dev/fd/", ends[1])).write(std::string(1 << 20, 'x')));
+  close(ends[1]);
+  reader.join();
+  close(ends[0]);
+  EXPECT_EQ(received, 1U << 20);
+  EXPECT_FALSE(detail::flush_to_disk(ends[1]));
+}
+
+TEST_F(Output, PairsWrittenAtOnceAreNotMixed) {
+  int mixed = 0;
+  std::barrier round(4, [&]() noexcept {
+    Files found = files();
+    mixed += found.size() != 2 || found["first"] != found["second"];
+  });
+  std::vector<std::thread> writers;
+  for (const char* text : {"a", "b", "c", "d"})
+    writers.emplace_back([&, text] {
+      for (int i = 0; i < 25; ++i) {
+        *text < 'c' ? replace_both(first, second, text) : replace_both(second, first, text);
+        round.arrive_and_wait();
+      }
+    });
+  for (std::thread& writer : writers) writer.join();
+  EXPECT_EQ(mixed, 0);
+}
+
+// Each child lives until all commits are done, so a lock that stayed with one would stop them.
+TEST_F(Output, AForkedChildHoldsUpNoCommit) {
+  std::atomic<bool> stop = false;
+  std::atomic<int> commits = 0;
+  const auto keep_writing = [&] {
+    for (; !stop; ++commits) replace_both(first, second, "new");
+  };
+  std::array writers = {std::thread(keep_writing), std::thread(keep_writing)};
+  std::vector<pid_t> children;
+  for (int i = 0; i < 30; ++i) {
+    const pid_t child = fork();
+    if (child == 0) {
+      sleep(60);
+      _exit(0);
+    }
+    if (child > 0) children.push_back(child);
+    for (const int before = commits; commits == before;) usleep(100);
+  }
+  stop = true;
+  for (std::thread& writer : writers) writer.join();
+  for (const pid_t child : children) {
+    int status = 0;
+    kill(child, SIGKILL);
+    waitpid(child, &status, 0);
+    EXPECT_TRUE(WIFSIGNALED(status));
+  }
+}
+
+TEST_F(Output, TheCallerMayHoldALockOnTheFolder) {
+  const int held = open(folder.c_str(), O_RDONLY);
+  ASSERT_EQ(flock(held, LOCK_EX), 0);
+  replace_both(first, second, "new");
+  close(held);
   EXPECT_EQ(files(), (Files{{"first", "new"}, {"second", "new"}}));
 }
 

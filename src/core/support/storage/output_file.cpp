@@ -1,19 +1,27 @@
 #include "postern/support/output_file.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <list>
+#include <optional>
 #include <random>
-#include <set>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "postern/support/descriptor.hpp"
 #include "postern/support/error.hpp"
+#include "postern/support/hash.hpp"
+#include "postern/support/links.hpp"
+#include "postern/support/text.hpp"
 
 namespace postern {
 namespace {
@@ -52,6 +60,8 @@ std::string_view remedy_for(int error_number) {
     case ENOENT:
     case ENOTDIR:
       return "check that its folder exists";
+    case EBADF:
+      return "open that descriptor for writing, or choose another path";
     default:
       return "choose another path";
   }
@@ -72,23 +82,87 @@ int rename_exclusively(const fs::path& from, const fs::path& to) {
   const int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
   if (result == 0 || (errno != EINVAL && errno != ENOSYS)) return result;
 #endif
-  if (link(from.c_str(), to.c_str()) != 0) return -1;
-  unlink(from.c_str());
-  return 0;
+  if (link(from.c_str(), to.c_str()) == 0) {
+    unlink(from.c_str());
+    return 0;
+  }
+  // Some mounts have no hard links either. There an empty file claims the name first.
+  const int claim = open(to.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+  if (claim < 0) return -1;
+  close(claim);
+  if (std::rename(from.c_str(), to.c_str()) == 0) return 0;
+  const int cause = errno;
+  unlink(to.c_str());
+  errno = cause;
+  return -1;
 }
+
+bool is_name_of(const fs::path& name, const struct stat& file) {
+  struct stat named{};
+  return lstat(name.c_str(), &named) == 0 && named.st_dev == file.st_dev &&
+         named.st_ino == file.st_ino;
+}
+
+// Also where one folder is mounted in two places.
+bool same_name(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  return a.filename() == b.filename() && fs::equivalent(a.parent_path(), b.parent_path(), ignored);
+}
+
+// Makes other threads, processes and machines wait with their commits to one name. It locks a file
+// of its own, since a folder's lock holds on one NFS client only, and may be the caller's.
+class NameLock {
+ public:
+  explicit NameLock(const fs::path& target) {
+    const detail::Digest name = detail::sha256(detail::bytes_of(target.filename().native()));
+    path_ = target.parent_path() /
+            detail::concat(".postern-", detail::to_hex(std::span(name).first(8)), ".lock");
+    while (!acquire()) release();
+  }
+  NameLock(const NameLock&) = delete;
+  NameLock& operator=(const NameLock&) = delete;
+  ~NameLock() {
+    unlink(path_.c_str());
+    release();
+  }
+
+ private:
+  // False if the last holder removed the file while this one waited for it.
+  bool acquire() {
+    descriptor_ = open(path_.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor_ < 0) {
+      const std::string cause = std::generic_category().message(errno);
+      throw SystemError(detail::concat("cannot write the lock ", detail::quote(path_.native()),
+                                       ": ", cause, "; remove it, or choose another folder"));
+    }
+    while (flock(descriptor_, LOCK_EX) != 0)
+      if (errno != EINTR) return true;  // A file system without locks can still hold keys.
+    struct stat held{};
+    return fstat(descriptor_, &held) == 0 && is_name_of(path_, held);
+  }
+
+  // Closing alone would leave the lock with a child that was forked meanwhile.
+  void release() const noexcept {
+    flock(descriptor_, LOCK_UN);
+    close(descriptor_);
+  }
+
+  fs::path path_;
+  int descriptor_ = -1;
+};
 
 // Makes a new name survive a power cut. Not every file system can, and the file is whole anyway.
 void sync_folder_of(const fs::path& target) {
   const int folder = open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder < 0) return;
-  fsync(folder);
+  detail::flush_to_disk(folder);
   close(folder);
 }
 
 // One file of several that get their names together.
 struct Replacement {
   void undo() const {
-    if (old.empty() && published) unlink(target.c_str());
+    if (old.empty() && is_name_of(target, file)) unlink(target.c_str());
     // Renaming a link onto another link to the same file leaves both.
     if (!old.empty() && std::rename(old.c_str(), target.c_str()) == 0) unlink(old.c_str());
   }
@@ -99,7 +173,7 @@ struct Replacement {
 
   fs::path target;
   fs::path old;  // The spare name of the file that it replaces.
-  bool published = false;
+  struct stat file{};
 };
 
 }  // namespace
@@ -108,6 +182,15 @@ OutputFile::OutputFile(const fs::path& path, OutputOptions options)
     : shown_(path), options_(options) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
+  // Such as a loop of links, or a link that the system forbids this user to follow.
+  if (!fs::status_known(status)) fail(error.value());
+  const fs::path end = detail::follow_links(path);
+  if (const auto inherited = detail::descriptor_named_by(end)) {
+    descriptor_ = fcntl(*inherited, F_DUPFD_CLOEXEC, 0);
+    if (descriptor_ < 0) fail(errno);
+    if ((fcntl(descriptor_, F_GETFL) & O_ACCMODE) == O_RDONLY) fail(EBADF);
+    return;
+  }
   if (fs::is_character_file(status) || fs::is_fifo(status)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor_ < 0) fail(errno);
@@ -116,9 +199,9 @@ OutputFile::OutputFile(const fs::path& path, OutputOptions options)
   if (fs::is_directory(status)) fail(EISDIR);
   if (fs::exists(status) && !fs::is_regular_file(status)) fail(ENOTSUP);
   if (!options.replace && fs::exists(fs::symlink_status(path, error))) fail(EEXIST);
-  if (!path.has_filename()) fail(ENOENT);
-  target_ = fs::absolute(path, error);
-  if (!error) target_ = fs::weakly_canonical(target_, error);
+  if (!end.has_filename()) fail(ENOENT);
+  target_ = fs::absolute(end, error);
+  if (!error) target_ = fs::canonical(target_.parent_path(), error) / target_.filename();
   if (error) fail(error.value());
   create();
 }
@@ -132,31 +215,50 @@ void OutputFile::write(Bytes bytes) {
   written_ += data.size();
   while (!data.empty()) {
     const ssize_t written = ::write(descriptor_, data.data(), data.size());
-    if (written < 0 && errno != EINTR) fail(errno);
-    if (written > 0) data = data.subspan(static_cast<std::size_t>(written));
+    if (written >= 0) {
+      data = data.subspan(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {  // An inherited pipe may be one that does not block.
+      pollfd room{descriptor_, POLLOUT, 0};
+      poll(&room, 1, -1);
+    } else if (errno != EINTR) {
+      fail(errno);
+    }
   }
 }
 
 void OutputFile::commit() { commit_together({*this}); }
 
 void OutputFile::commit_together(std::initializer_list<std::reference_wrapper<OutputFile>> files) {
-  std::set<fs::path> targets;
-  for (const OutputFile& file : files)
-    if (!file.target_.empty() && !targets.insert(file.target_).second)
+  std::vector<fs::path> targets;
+  for (const OutputFile& file : files) {
+    if (file.target_.empty()) continue;
+    if (std::ranges::any_of(targets, std::bind_front(same_name, file.target_)))
       throw SystemError(detail::concat("cannot write two files to ",
                                        detail::quote(file.shown_.native()),
                                        "; give each its own name"));
+    targets.push_back(file.target_);
+  }
   for (OutputFile& file : files) file.flush();
 
-  const SignalPause pause;
+  // Commits that replace take turns, and lock in one order so that none waits for ever. The others
+  // need no lock: they stop at the first name that is taken, and remove only their own files.
+  std::optional<SignalPause> pause;  // It begins after the wait, and outlasts the locks.
+  std::list<NameLock> locks;
+  if (targets.size() > 1 &&
+      std::ranges::any_of(files, [](const OutputFile& file) { return file.options_.replace; })) {
+    std::ranges::sort(targets);
+    for (const fs::path& target : targets) locks.emplace_back(target);
+  }
+  pause.emplace();
+
   std::vector<Replacement> done;
   try {
     for (OutputFile& file : files) {
       // Nothing can fail after the last, so what that replaces need not be kept.
       const bool last = done.size() + 1 == files.size();
       done.push_back({file.target_, last ? fs::path() : file.keep_replaced()});
+      if (fstat(file.descriptor_, &done.back().file) != 0) file.fail(errno);
       file.publish();
-      done.back().published = true;
     }
   } catch (...) {
     for (const Replacement& replacement : done) replacement.undo();
@@ -204,7 +306,7 @@ void OutputFile::create() {
 }
 
 // Lets the disk work while a long file is still being made, so that commit has little to wait for.
-// It only starts the work, and leaves errors for fsync to report.
+// It only starts the work, and leaves errors for flush to report.
 void OutputFile::start_writeback() noexcept {
   constexpr std::size_t kWindowBytes = std::size_t{8} << 20;
   if (target_.empty() || written_ - sent_ < kWindowBytes) return;
@@ -217,7 +319,10 @@ void OutputFile::start_writeback() noexcept {
 
 void OutputFile::flush() {
   require_open();
-  if (!target_.empty() && fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
+  if (!target_.empty() && !detail::flush_to_disk(descriptor_)) fail(errno);
+  // Some file systems write only at a close. A copy stays open, since the file may have no name.
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0 || close(std::exchange(descriptor_, copy)) != 0) fail(errno);
 }
 
 void OutputFile::publish() {

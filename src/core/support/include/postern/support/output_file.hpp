@@ -16,7 +16,7 @@ struct OutputOptions {
 };
 
 /// A file that appears whole, at `commit`, or not at all. Every failure is a SystemError.
-/// A path that names a device or a pipe, such as /dev/null, is written directly.
+/// A device, a pipe or an open descriptor, such as /dev/null or /dev/stdout, is written directly.
 class OutputFile {
  public:
   /// Fails at once if the file exists and may not be replaced, or if its folder is not writable.
@@ -30,7 +30,8 @@ class OutputFile {
   /// Flushes the contents to the disk and gives them their name.
   void commit();
   /// Commits all the files, or none and leaves those that they would replace as they were. Only
-  /// SIGKILL or a power cut can stop it part of the way through the list.
+  /// SIGKILL or a power cut can stop it part of the way through the list. Of several commits to
+  /// the same names at once, one leaves all its files.
   static void commit_together(std::initializer_list<std::reference_wrapper<OutputFile>> files);
 
  private:
@@ -44,7 +45,7 @@ class OutputFile {
   void discard() noexcept;
 
   std::filesystem::path shown_;      // As the caller wrote it.
-  std::filesystem::path target_;     // Absolute, with links followed. Empty for a device or pipe.
+  std::filesystem::path target_;     // Absolute, with links followed. Empty if written directly.
   std::filesystem::path temporary_;  // Empty while the contents have no name.
   OutputOptions options_;
   int descriptor_ = -1;
