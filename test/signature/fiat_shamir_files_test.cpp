@@ -29,6 +29,11 @@ TEST_P(FiatShamirFiles, RoundTripInEveryForm) {
   }
 }
 
+TEST_P(FiatShamirFiles, TakeASecretWithoutTheDigest) {
+  const std::string bare = replaced(stored(key, FileForm::json), "public_key_digest", "unread");
+  EXPECT_EQ(stored(loaded<FiatShamirSigningKey>(bare)), stored(key));
+}
+
 TEST_P(FiatShamirFiles, RefuseADamagedSecret) {
   for (std::size_t part = 0; part < secret().size(); ++part) {
     const std::int64_t first = secret()[part][0];

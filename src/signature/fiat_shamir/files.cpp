@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "fiat_shamir/keys.hpp"
 #include "fiat_shamir/wire.hpp"
@@ -93,12 +94,14 @@ FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::str
     }
     if (excess != 0) throw_damaged(concat("field ", quote(name), " holds too large a value"));
   }
-  Digest digest;
-  in.bytes("public_key_digest", digest);
+  // Another program's key has the polynomials alone.
+  std::optional<Digest> digest;
+  if (!in.is_json() || in.has_optional("public_key_digest"))
+    in.bytes("public_key_digest", digest.emplace());
 
   const auto key = complete_key(params, std::move(secret));
   if (!key) throw_damaged(concat("its secret does not meet the conditions of ", set.name));
-  if (state_of(key->verifying_key()).digest != digest)
+  if (digest && state_of(key->verifying_key()).digest != *digest)
     throw_damaged("its secret does not give its public key");
   return *key;
 }
