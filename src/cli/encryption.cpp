@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "io.hpp"
+#include "key_pair.hpp"
+#include "postern/support/links.hpp"
 #include "progress.hpp"
 #include "schemes.hpp"
 #include "text.hpp"
@@ -32,12 +34,12 @@ EncryptionParams chosen_params(const std::string& name, const Arguments& argumen
     spec.depth = 1;
   }
   if (arguments.has("--depth")) spec.depth = arguments.count("--depth", 0, 1, kMaxEncryptionDepth);
-  spec.security_bits = arguments.count("--security", spec.security_bits, 0, 1024);
   if (std::ranges::any_of(ring_flags(),
                           [&](const Flag& flag) { return arguments.has(flag.name); })) {
-    arguments.refuse("--security", "and the ring's flags both choose the ring; give only one");
     spec.trapdoor_params = chosen_ring(arguments);
+    spec.security_bits = 0;  // Without --security, the rule of kLeastBits is the only one.
   }
+  spec.security_bits = arguments.count("--security", spec.security_bits, 0, 1024);
   return EncryptionParams(spec);
 }
 
@@ -51,7 +53,7 @@ void report_choice(const EncryptionParams& params) {
                   params.trapdoor_params().value().gadget().base(), ", estimated security ",
                   tenths(bits), " bits, failure probability under 2^",
                   std::ceil(params.log2_failure())));
-  if (bits < 100)
+  if (bits < kLeastBits)
     report(concat("warning: these parameters are insecure, at an estimated ", tenths(bits),
                   " bits; use them for experiments only"));
 }
@@ -78,30 +80,28 @@ Flags task_flags() {
 
 std::string store_path(const std::string& master_key) {
   std::error_code ignored;
-  const bool linked = std::filesystem::is_symlink(master_key, ignored);
-  auto path = linked ? std::filesystem::weakly_canonical(master_key, ignored)
-                     : std::filesystem::path(master_key);
+  std::filesystem::path path(master_key);
+  if (std::filesystem::is_symlink(path, ignored) && !std::filesystem::is_other(path, ignored))
+    path = std::filesystem::weakly_canonical(detail::follow_links(path), ignored);
   return path.replace_extension(".issued");
 }
 
 void write_encryption_keys(const std::string& scheme, const Arguments& arguments) {
-  const std::string stem = arguments.text("--out");
-  const AuthorityFiles files{stem + ".key", stem + ".pub", stem + ".issued"};
-  const SaveOptions options{chosen_form(arguments, "--format", stem), arguments.force()};
-  const auto save_both = [&](const auto& key) {
-    save_pair(files.master_key, key, files.public_key, key.encryption_key(), options);
-  };
-
   std::optional<ProgressBar> bar(std::in_place, 0, 2, "choosing parameters");
   const EncryptionParams params = chosen_params(scheme, arguments);
+  if (arguments.count("--security", kLeastBits, 0) >= kLeastBits)
+    require_secure(concat("this ", scheme, " key"), params.security_bits(), arguments);
   bar.emplace(1, 2, "making the keys");
-  Rng rng = arguments.rng();
   if (params.scheme() == lpr) {
-    save_both(DecryptionKey::generate(params, rng));
+    write_key_pair<DecryptionKey>(params, arguments);
   } else if (params.scheme() == gpv_ibe) {
-    IdentityAuthority::create(params, files, rng, options);
+    const std::string stem = arguments.text("--out");
+    const std::string master_key = stem + ".key";
+    Rng rng = arguments.rng();
+    IdentityAuthority::create(params, {master_key, stem + ".pub", store_path(master_key)}, rng,
+                              {chosen_form(arguments, "--format", master_key), arguments.force()});
   } else {
-    save_both(MasterKey::generate(params, rng));
+    write_key_pair<MasterKey>(params, arguments);
   }
   bar.reset();
   report_choice(params);
@@ -147,14 +147,8 @@ Record describe(const EncryptionParams& params) {
       .set("ciphertext_bytes", params.ciphertext_bytes());
 }
 
-Record describe(const EncryptionKey& key) {
-  return describe(key.params()).set("fingerprint", to_hex(key.fingerprint()));
-}
-
-Record describe(const MasterKey& key) { return describe(key.encryption_key()); }
-
 Record describe(const DecryptionKey& key) {
-  Record facts = describe(key.encryption_key()).set_all(facts_of(key.label()));
+  Record facts = describe(key.params()).set_all(facts_of(key.label()));
   if (key.params().scheme() == hibe) facts.set("delegates", key.can_delegate() ? 1 : 0);
   return facts;
 }

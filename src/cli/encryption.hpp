@@ -16,7 +16,7 @@ std::vector<std::string> encryption_names();
 Flags task_flags();
 /// Writes the files of `keygen` for one of those names.
 void write_encryption_keys(const std::string& scheme, const Arguments& arguments);
-/// Where the keys that a master key has issued are kept.
+/// Where the keys that a master key has issued are kept: beside the key itself, not a link to it.
 std::string store_path(const std::string& master_key);
 
 /// --identity, --attributes and --policy.
@@ -26,8 +26,6 @@ enum class Labelled : std::uint8_t { key, ciphertext };
 Label chosen_label(const Arguments& arguments, const EncryptionParams& params, Labelled object);
 
 Record describe(const EncryptionParams& params);
-Record describe(const EncryptionKey& key);
-Record describe(const MasterKey& key);
 Record describe(const DecryptionKey& key);
 Record describe(const Ciphertext& ciphertext);
 

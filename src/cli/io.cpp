@@ -5,15 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
 #include <system_error>
 
+#include "postern/support/links.hpp"
 #include "text.hpp"
 
 namespace postern::cli {
 namespace {
+
+// The flags and operands that name a file to read, in whichever command has them.
+constexpr std::array kInputs = {"--key", "--signature", "--targets", "FILE"};
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -22,6 +27,22 @@ bool wait_to_retry(int descriptor, short event) {
   if (errno != EAGAIN) return errno == EINTR;
   pollfd watch{descriptor, event, 0};
   return poll(&watch, 1, -1) >= 0 || errno == EINTR;
+}
+
+bool is_stream(const std::string& path, int stream) {
+  return path == kStandardStream ||
+         detail::descriptor_named_by(detail::follow_links(path)) == stream;
+}
+
+// The device and inode of a regular file. Reading and writing one pipe or terminal loses nothing.
+std::optional<std::pair<dev_t, ino_t>> file_identity(const std::string& path, int stream) {
+  if (path != kStandardStream)
+    stream = detail::descriptor_named_by(detail::follow_links(path)).value_or(-1);
+  struct stat status{};
+  if ((stream < 0 ? stat(path.c_str(), &status) : fstat(stream, &status)) != 0 ||
+      !S_ISREG(status.st_mode))
+    return {};
+  return std::pair(status.st_dev, status.st_ino);
 }
 
 }  // namespace
@@ -41,6 +62,13 @@ void write_all(int descriptor, std::string_view text, std::string_view name) {
 }
 
 void print(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
+
+void close_standard_output() {
+  if (close(STDOUT_FILENO) == 0) return;
+  const std::string cause = last_error();
+  throw SystemError(
+      concat("cannot write standard output: ", cause, "; choose another destination"));
+}
 
 void report(std::string_view message) {
   std::fputs(concat("postern: ", printable(message), "\n").c_str(), stderr);
@@ -93,25 +121,37 @@ StoredObject read_stored(const std::string& path) {
                                  : StoredObject::from_file(path);
 }
 
-void require_one_standard_input(const Arguments& arguments, const std::vector<std::string>& flags) {
+bool is_standard_output(const std::string& path) { return is_stream(path, STDOUT_FILENO); }
+
+bool is_terminal_output(const std::string& path) {
+  return is_standard_output(path) && isatty(STDOUT_FILENO) != 0;
+}
+
+void require_one_standard_input(const Arguments& arguments) {
   std::vector<std::string> readers;
-  for (const std::string& flag : flags)
-    if (arguments.text(flag) == kStandardStream) readers.push_back(flag);
+  for (const char* flag : kInputs)
+    if (is_stream(arguments.text(flag), STDIN_FILENO)) readers.emplace_back(flag);
   if (readers.size() > 1)
     throw UsageError(
         concat(join(readers, " and "), " cannot share standard input; give '-' for one only"));
 }
 
 void require_other_file(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  if (output != kStandardStream && std::filesystem::is_regular_file(output, missing) &&
-      std::filesystem::equivalent(output, input, missing))
-    throw UsageError(concat("writing ", quote(output), " would destroy the input ", quote(input),
-                            "; choose another --out"));
+  const auto written = file_identity(output, STDOUT_FILENO);
+  if (written && written == file_identity(input, STDIN_FILENO))
+    throw UsageError(concat(
+        "writing ", output == kStandardStream ? "standard output" : quote(output),
+        " would destroy ",
+        input == kStandardStream ? "the file on standard input" : "the input " + quote(input),
+        "; send the output to another file"));
 }
 
-FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::string_view path) {
-  const bool terminal = path == kStandardStream && isatty(STDOUT_FILENO) != 0;
+void require_other_file(const std::string& output, const Arguments& arguments) {
+  for (const char* flag : kInputs) require_other_file(output, arguments.text(flag));
+}
+
+FileForm chosen_form(const Arguments& arguments, std::string_view flag, const std::string& path) {
+  const bool terminal = is_terminal_output(path);
   if (terminal && !arguments.has(flag)) return FileForm::text;
   const auto form = arguments.choice<FileForm>(
       flag, {{"binary", FileForm::binary}, {"text", FileForm::text}, {"json", FileForm::json}});
@@ -121,7 +161,7 @@ FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::str
 }
 
 Output::Output(const std::string& path, OutputOptions options) {
-  if (path != kStandardStream) file_.emplace(path, options);
+  if (!is_standard_output(path)) file_.emplace(path, options);
 }
 
 void Output::write(std::span<const std::byte> bytes) {

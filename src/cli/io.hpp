@@ -23,6 +23,8 @@ class ClosedPipe : public SystemError {
 
 /// To standard output, at once.
 void print(std::string_view text);
+/// Some file systems report a failed write only now.
+void close_standard_output();
 /// One line on standard error.
 void report(std::string_view message);
 /// Errors call the file `name`.
@@ -34,13 +36,19 @@ std::string input_name(std::string_view path);
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
 StoredObject read_stored(const std::string& path);
 
-/// Throws UsageError if more than one of the flags names standard input.
-void require_one_standard_input(const Arguments& arguments, const std::vector<std::string>& flags);
-/// Throws UsageError if writing `output` would replace `input`, which no --force allows.
+/// Whether the path is "-", or leads there as /dev/stdout does.
+bool is_standard_output(const std::string& path);
+bool is_terminal_output(const std::string& path);
+
+/// Throws UsageError if more than one of a command's inputs is standard input.
+void require_one_standard_input(const Arguments& arguments);
+/// Throws UsageError if `output` is the file `input` under any name, which no --force allows.
 void require_other_file(const std::string& output, const std::string& input);
+/// The same for each input that the command line names.
+void require_other_file(const std::string& output, const Arguments& arguments);
 
 /// The form that `flag` asks for: by default binary, or text if `path` is a terminal.
-FileForm chosen_form(const Arguments& arguments, std::string_view flag, std::string_view path);
+FileForm chosen_form(const Arguments& arguments, std::string_view flag, const std::string& path);
 
 /// Standard input or a file, read without buffering.
 class Input {

@@ -1,3 +1,10 @@
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #include <csignal>
 #include <new>
 #include <optional>
@@ -22,7 +29,9 @@ Program describe_program() {
           .version = concat("postern ", kVersion, " (", instruction_set(), ")"),
           .global_flags = {{"--threads", "N", "Threads to use (default: OMP_NUM_THREADS, or all)"},
                            {"--seed", "TEXT", "Reproducible output, for experiments only"},
-                           {"--force", "", "Replace files that exist"}},
+                           {"--force", "", "Replace files that exist"},
+                           {"--insecure", "",
+                            "Let keygen, encrypt and verify take a key under 100 bits"}},
           .commands = {
               demo_command(),
               keygen_command(),
@@ -40,6 +49,24 @@ Program describe_program() {
           }};
 }
 
+// A core file would hold every key in memory.
+void forbid_core_files() {
+  rlimit size{};
+  getrlimit(RLIMIT_CORE, &size);
+  size.rlim_cur = 0;
+  setrlimit(RLIMIT_CORE, &size);
+#ifdef __linux__
+  prctl(PR_SET_DUMPABLE, 0UL);  // The limit does not count where core_pattern is a pipe.
+#endif
+}
+
+// A file opened later would take a closed stream's number, and with it the warnings. Each is
+// opened the wrong way round, so that using it still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int run(std::span<char* const> words) {
   const Program program = describe_program();
   const auto [command, arguments, text] = parse_command_line(program, words);
@@ -47,11 +74,19 @@ int run(std::span<char* const> words) {
     print(text);
     return kSuccess;
   }
+  if (arguments.text("--seed").empty())
+    arguments.refuse("--seed", "is empty, so anyone can guess it; give a text, or leave it out");
+  require_one_standard_input(arguments);
+  // A command with --out works out its destination, and checks that one.
+  if (!command->defines("--out")) require_other_file(std::string(kStandardStream), arguments);
+
   std::optional<ThreadLimit> limit;
   if (arguments.has("--threads") && !command->defines("--threads"))
     limit.emplace(arguments.count("--threads", 1, 1, kMaxThreads));
   try {
-    return command->run(arguments);
+    const int status = command->run(arguments);
+    close_standard_output();
+    return status;
   } catch (const ClosedPipe&) {
     if (!command->streams) throw;
     return kSuccess;
@@ -63,6 +98,8 @@ int run(std::span<char* const> words) {
 
 int main(int argc, char** argv) {
   namespace cli = postern::cli;
+  cli::forbid_core_files();
+  cli::occupy_closed_streams();
   // A write to a closed pipe or past a file size limit then fails like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -9,8 +9,6 @@
 namespace postern::cli {
 namespace {
 
-constexpr int kLeastBits = 100;  // Keys with less security get a warning.
-
 void require_complete_ring(const Arguments& arguments) {
   if (!arguments.has("--n"))
     throw UsageError("a ring needs its degree; give --n N, or a named set with --scheme");
@@ -95,6 +93,14 @@ Record describe(const TrapdoorParams& params) {
 Record describe(const FiatShamirParams& params) {
   return describe(Ring({.degree = params.degree(), .moduli = {params.modulus()}}))
       .set_real("security_bits", params.security_bits());
+}
+
+double security_bits(const TrapdoorParams& params) { return estimate_security(params).bits(); }
+
+void require_secure(std::string_view key, double bits, const Arguments& arguments) {
+  if (bits >= kLeastBits || arguments.has("--insecure")) return;
+  throw UsageError(concat(key, " is insecure, at about ", std::floor(bits), " bits; use a key of ",
+                          kLeastBits, " bits or more, or add --insecure for an experiment"));
 }
 
 // Every set gets a warning, since none is standardised and each family has its own weakness.

@@ -15,6 +15,9 @@ namespace postern::cli {
 /// The scheme whose parameters come from the ring's flags. All others are named sets.
 inline constexpr std::string_view kCustomScheme = "gpv";
 
+/// keygen, encrypt and verify take a key with fewer bits of security only when asked to.
+inline constexpr int kLeastBits = 100;
+
 /// What the commands need to know of a family of schemes.
 struct Gpv : postern::Gpv {
   /// What --scheme takes and files record.
@@ -36,6 +39,11 @@ Record describe(const FiatShamirParams& params);
 Record describe(const Ring& ring);
 /// To two decimals, which is finer than any estimate.
 double rounded_bits(double bits);
+/// Each family's parameters have an overload.
+double security_bits(const TrapdoorParams& params);
+double security_bits(const auto& params) { return params.security_bits(); }
+/// Throws UsageError under kLeastBits, unless --insecure was given.
+void require_secure(std::string_view key, double bits, const Arguments& arguments);
 /// On standard error. Each family's parameters have an overload.
 void warn_if_insecure(const TrapdoorParams& params);
 void warn_if_insecure(const FiatShamirParams& params);

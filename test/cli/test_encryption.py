@@ -7,7 +7,7 @@ import stat
 import subprocess
 import unittest
 
-from harness import CommandTest
+from harness import TIMEOUT, CommandTest
 
 TEXT = os.urandom(150_000)
 TOY = "--security 0"
@@ -18,7 +18,7 @@ CAROL = "--identity carol@example.org"
 # The flags of keygen and of encrypt, and of extract for a right and a wrong key.
 SCHEMES = {
     "ibe-128": ("", CAROL, CAROL, "--identity Carol@example.org"),
-    "ibe": ("--n 256 --bits 32 --base 16 --drop 2", CAROL, CAROL, "--identity dave"),
+    "ibe": ("--n 256 --bits 32 --base 16 --drop 2 --insecure", CAROL, CAROL, "--identity dave"),
     "tag-ibe": (TOY, "--identity a/b", "--identity a/b", "--identity a"),
     "hibe": (TOY, "--identity a/b", "--identity a/b", "--identity a/c"),
     "cp-abe": (STAFF, POLICY, "--attributes 'legal, staff'", "--attributes staff,intern"),
@@ -61,7 +61,7 @@ class Encryption(CommandTest):
             with self.subTest(scheme):
                 made = self.postern(f"keygen --scheme {scheme} {setup} --out top --force")
                 self.assertEqual(b"insecure" in made.stderr, scheme != "ibe-128")
-                self.postern(f"encrypt --key top.pub {label} notes --force")
+                self.postern(f"encrypt --key top.pub {label} notes --force --insecure")
                 self.postern(f"extract --key top.key {right} --out right --force")
                 self.postern(f"extract --key top.key {wrong} --out wrong --force --format json")
                 self.opens("right")
@@ -85,7 +85,7 @@ class Encryption(CommandTest):
         self.postern("extract --key top.key --identity sales --out sales")
         self.postern("extract --key top.key --identity sales --out barred --no-delegate")
         self.postern("extract --key sales --identity sales/erin --out erin")
-        self.postern("encrypt --key top.pub --identity sales/erin notes")
+        self.postern("encrypt --key top.pub --identity sales/erin notes --insecure")
         self.opens("erin")
         self.opens("sales")
         self.opens("barred")
@@ -137,7 +137,7 @@ class Encryption(CommandTest):
         self.postern("keygen --scheme kem-128 --out bob")
         self.postern("encrypt --key bob.pub notes --out sealed")
         self.postern("keygen --scheme ibe-128 --out office")
-        encrypt = "encrypt --key top.pub notes"
+        encrypt = "encrypt --key top.pub notes --insecure"
         for line, cause in (
             ("decrypt --key sealed bob.key --out x", "holds encrypted data"),
             (f"extract --key office.issued {CAROL} --out x", "is a store of issued keys"),
@@ -169,7 +169,7 @@ class Encryption(CommandTest):
     def test_names_from_files_are_escaped(self) -> None:
         self.postern(f"keygen --scheme tag-ibe {TOY} --out top")
         name = "\x1b[2J\n\x9bé"
-        self.postern(f"encrypt --key top.pub --identity '{name}' notes")
+        self.postern(f"encrypt --key top.pub --identity '{name}' notes --insecure")
         self.postern(f"extract --key top.key {CAROL} --out carol")
         shown = r"\x1b[2J\x0a\xc2\x9bé"
         self.rejected("carol", shown)
@@ -180,7 +180,7 @@ class Encryption(CommandTest):
     def test_a_long_name_is_cut_between_characters(self) -> None:
         self.postern(f"keygen --scheme tag-ibe {TOY} --out top")
         name, shown = "a" + "😀" * 60, "'a" + "😀" * 49 + "...'"
-        self.postern(f"encrypt --key top.pub --identity {name} notes")
+        self.postern(f"encrypt --key top.pub --identity {name} notes --insecure")
         self.postern(f"extract --key top.key {CAROL} --out carol")
         self.rejected("carol", shown)
         self.refused(f"decrypt --key carol {name}", shown)
@@ -198,8 +198,9 @@ class Encryption(CommandTest):
         while b"END" not in shown:
             shown += os.read(ours, 4096)
         self.assertIn(b"32/40 MiB", shown)
-        garbling = self.start(f"{encrypt} -", stdout=theirs, stderr=subprocess.DEVNULL)
-        self.assertEqual(garbling.wait(), 2)
+        for out in ("-", "/dev/stdout"):
+            garbling = self.start(f"{encrypt} {out}", stdout=theirs, stderr=subprocess.DEVNULL)
+            self.assertEqual(garbling.wait(TIMEOUT), 2)
 
 
 if __name__ == "__main__":

@@ -51,12 +51,14 @@ class Signatures(CommandTest):
             "--n 64 --bits 214 --base 2^60",
         ):
             with self.subTest(ring):
-                self.postern(f"keygen --scheme gpv {ring} --out toy --force")
+                self.postern(f"keygen --scheme gpv {ring} --out toy --force --insecure")
                 self.postern("sign --key toy.key report.pdf --force")
-                self.postern("verify --key toy.pub report.pdf")
+                self.postern("verify --key toy.pub report.pdf --insecure")
 
     def test_plainly_insecure_parameters_get_a_warning(self) -> None:
-        self.assertIn(b"insecure", self.postern("keygen --n 256 --modulus 12289 --out toy").stderr)
+        self.assertIn(
+            b"insecure", self.postern("keygen --n 256 --modulus 12289 --out toy --insecure").stderr
+        )
         self.assertIn(b"insecure", self.postern("sample --n 256 --modulus 12289").stderr)
 
     def test_inspect(self) -> None:
@@ -71,7 +73,7 @@ class Signatures(CommandTest):
         self.assertRegex(self.postern("inspect alice.pub").stdout, rb"\nmodulus +16760833\n")
 
     def test_inspect_gives_a_trapdoor_its_own_width(self) -> None:
-        self.postern("keygen --n 1 --modulus 7 --base 7 --format json --out toy")
+        self.postern("keygen --n 1 --modulus 7 --base 7 --format json --out toy --insecure")
         imported = {
             name: value
             for name, value in json.loads(self.files()["toy.pub"]).items()
@@ -89,7 +91,7 @@ class Signatures(CommandTest):
         for name in ("alice.pub", "alice.key", "report.pdf.sig"):
             for form in ("text", "json"):
                 self.postern(f"convert {name} --to {form} --out {name}.{form}")
-                back = self.postern(f"convert {name}.{form} --to binary").stdout
+                back = self.postern(f"convert {name}.{form} --to binary --out -").stdout
                 self.assertEqual(back, self.files()[name])
         self.write("mailed", f"Hi,\r\n{self.files()['alice.pub.text'].decode()}".encode("utf-16"))
         self.postern("verify --key mailed --signature report.pdf.sig.json report.pdf")

@@ -7,6 +7,7 @@ from harness import CommandTest
 
 # Scripts rely on these: add to them, and never take one out.
 RING = "scheme n bits primes modulus base rank drop construction trapdoor-stddev"
+GLOBAL = "threads seed force insecure"
 LABEL = "identity attributes policy"
 RELEASED_FLAGS = {
     "demo": RING,
@@ -17,7 +18,7 @@ RELEASED_FLAGS = {
     "decrypt": "key out",
     "extract": f"{LABEL} key out format no-delegate store",
     "inspect": "json",
-    "convert": "to out",
+    "convert": "to out public",
     "check-vectors": "",
     "sample": f"{RING} count targets out gadget stddev perturbation delegate",
     "params": f"{RING} security approximate lwe sis dimension stddev samples columns bound json",
@@ -39,7 +40,7 @@ class Usage(CommandTest):
         for command, flags in RELEASED_FLAGS.items():
             text = self.postern(f"{command} --help").stdout.decode()
             listed = set(re.findall(r"^ +--([a-z-]+)", text, re.MULTILINE))
-            self.assertLessEqual({*flags.split(), "threads", "seed", "force"}, listed, command)
+            self.assertLessEqual({*flags.split(), *GLOBAL.split()}, listed, command)
 
     def test_version_names_the_instruction_set(self) -> None:
         version = self.postern("--version", POSTERN_SIMD="portable").stdout

@@ -4,6 +4,7 @@ All but InjectedFaults mount file systems, so checks/faults.sh gives them a name
 """
 
 import collections
+import concurrent.futures
 import itertools
 import os
 import re
@@ -14,7 +15,8 @@ import unittest
 
 from harness import ENVIRONMENT, PROGRAM, TIMEOUT, CommandTest
 
-CALLS = "write,pwrite64,fsync,link,linkat,rename,renameat,renameat2"
+RENAMES = "rename,renameat,renameat2"
+CALLS = f"write,pwrite64,fsync,link,linkat,{RENAMES}"
 SETUP = (
     "keygen --out alice --seed old",
     "sign --key alice.key note",
@@ -141,6 +143,53 @@ class InjectedFaults(FaultTest):
                     self.assert_unchanged(line)
         self.assertEqual(failed, set(COMMANDS))
 
+    def test_an_error_at_close_changes_nothing(self):
+        for line in COMMANDS[:-1]:
+            with self.subTest(line):
+                self.restore()
+                trace = self.execute(line, ["strace", "-e", "trace=close,fsync"]).stderr.decode()
+                nth = trace[: trace.index("fsync(")].count("close(") + 1
+                self.restore()
+                inject = ["strace", "-o", os.devnull, f"--inject=close:error=EDQUOT:when={nth}"]
+                self.assert_clear_error(self.execute(line, inject), "quota exceeded")
+                self.assert_unchanged(line)
+
+    def test_a_second_keygen_waits_for_one_that_is_half_way(self):
+        line = "keygen --out alice --force --seed"
+        self.postern(f"{line} second")
+        expected = self.files()
+        pause = ["strace", "-o", os.devnull, f"--inject={RENAMES}:delay_exit=500000:when=1"]
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            first = pool.submit(self.execute, f"{line} first", pause)
+            key = self.folder / "alice.key"
+            self.wait_until(lambda: key.read_bytes() != expected["alice.key"])
+            self.postern(f"{line} second")
+        self.assertEqual(first.result().returncode, 0)
+        self.assertTrue(self.files() == expected)
+
+    def test_a_keygen_that_loses_a_race_removes_no_file_of_the_winner(self):
+        self.postern("keygen --out fresh --seed winner")
+        expected = self.files()
+        self.restore()
+        pause = ["strace", "-o", os.devnull, f"--inject=linkat,{RENAMES}:delay_exit=500000:when=1"]
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            pool.submit(self.execute, "keygen --out fresh", pause)
+            self.wait_until((self.folder / "fresh.key").exists)
+            self.postern("keygen --out fresh --seed winner --force")
+        self.assertTrue(self.files() == expected)
+
+    def test_a_mount_without_links_locks_or_exclusive_renames(self):
+        lacking = ["strace", "-o", os.devnull, "--inject=link:error=EPERM"]
+        lacking += ["--inject=renameat2:error=EINVAL", "--inject=flock:error=ENOLCK"]
+        for line in COMMANDS[:2]:
+            with self.subTest(line):
+                self.restore()
+                self.postern(line)
+                expected = self.files()
+                self.restore()
+                self.assertEqual(self.execute(line, lacking).stderr, b"")
+                self.assertTrue(self.files() == expected)
+
     def test_a_kill_leaves_each_file_old_or_new(self):
         for line, call, result, clean in self.each_fault("signal=KILL"):
             with self.subTest(line, call=call):
@@ -200,11 +249,10 @@ class RealFaults(FaultTest):
         reader, writer = os.pipe()
         os.close(reader)
         self.addCleanup(os.close, writer)
-        for line, (out, cause) in itertools.product(
-            PIPED, (("-", "its reader has gone"), ("/dev/stdout", "Broken pipe"))
-        ):
+        for line, out in itertools.product(PIPED, ("-", "/dev/stdout")):
             with self.subTest(line, out=out):
-                self.assert_clear_error(self.execute(f"{line} --out {out}", stdout=writer), cause)
+                result = self.execute(f"{line} --out {out}", stdout=writer)
+                self.assert_clear_error(result, "its reader has gone")
                 self.assert_unchanged(line)
 
 

@@ -14,6 +14,8 @@
 #include "text.hpp"
 #include "timing.hpp"
 
+extern char** environ;  // No header of macOS declares it.
+
 namespace postern::cli {
 namespace {
 
@@ -81,8 +83,8 @@ bool verify_elsewhere(const ByteVector& key, const ByteVector& signature) {
   const std::string key_path = folder.add("demo.pub", key);
   const std::string signature_path = folder.add("demo.sig", signature);
   const auto check = [&](std::string_view name, std::string_view message, int expected) {
-    const int status = run_postern(
-        {"verify", "--key", key_path, "--signature", signature_path, folder.add(name, message)});
+    const int status = run_postern({"verify", "--insecure", "--key", key_path, "--signature",
+                                    signature_path, folder.add(name, message)});
     if (status != kSuccess && status != kRejected)
       throw SystemError("the second process could not verify; see its message above");
     print(concat("  \"", message, "\"  ", status == kSuccess ? "valid" : "invalid",

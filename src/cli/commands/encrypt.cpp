@@ -1,11 +1,10 @@
 // encrypt and decrypt.
-#include <unistd.h>
-
 #include "commands/commands.hpp"
 #include "encryption.hpp"
 #include "io.hpp"
 #include "postern/pke/stream.hpp"
 #include "progress.hpp"
+#include "schemes.hpp"
 #include "text.hpp"
 
 namespace postern::cli {
@@ -17,12 +16,12 @@ constexpr std::string_view kSuffix = ".enc";
 template <class Convert>
 void transfer(const Arguments& arguments, const std::string& path, bool secret,
               const Convert& convert) {
-  for (const char* flag : {"--key", "FILE"}) require_other_file(path, arguments.text(flag));
+  require_other_file(path, arguments);
   Input input(arguments.text("FILE"));
   Output output(path, {.replace = arguments.force(), .secret = secret});
 
   constexpr std::size_t kStepBytes = std::size_t{1} << 24;
-  const bool shares_terminal = path == kStandardStream && isatty(STDOUT_FILENO) != 0;
+  const bool shares_terminal = is_terminal_output(path);
   std::optional<ProgressBar> bar;
   const auto show = [&](std::size_t done) {
     if (!shares_terminal) bar.emplace(done >> 20, input.size() >> 20, "MiB");
@@ -40,17 +39,18 @@ void transfer(const Arguments& arguments, const std::string& path, bool secret,
 
 int encrypt_file(const Arguments& arguments) {
   arguments.refuse("--seed", "is not for encrypting, which needs fresh randomness; leave it out");
-  require_one_standard_input(arguments, {"--key", "FILE"});
   const std::string file = arguments.text("FILE");
   const std::string path =
       arguments.text("--out", file == kStandardStream ? file : concat(file, kSuffix));
-  if (path == kStandardStream && isatty(STDOUT_FILENO) != 0)
+  if (is_terminal_output(path))
     throw UsageError("encrypted data would garble the terminal; give --out FILE");
   const auto aead = arguments.choice<Aead>(
       "--aead",
       {{"chacha20-poly1305", Aead::chacha20_poly1305}, {"aes-256-gcm", Aead::aes_256_gcm}});
 
   const auto key = read_stored(arguments.text("--key")).as<EncryptionKey>();
+  require_secure(concat("the key in ", input_name(arguments.text("--key"))),
+                 key.params().security_bits(), arguments);
   const Label label = chosen_label(arguments, key.params(), Labelled::ciphertext);
   Rng rng = Rng::from_os();
   transfer(arguments, path, false, [&](const ByteSource& source, const ByteSink& sink) {
@@ -69,7 +69,6 @@ std::string plaintext_path(const Arguments& arguments) {
 }
 
 int decrypt_file(const Arguments& arguments) {
-  require_one_standard_input(arguments, {"--key", "FILE"});
   const std::string path = plaintext_path(arguments);
   const StoredObject stored = read_stored(arguments.text("--key"));
   if (stored.is<MasterKey>())

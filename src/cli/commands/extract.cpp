@@ -14,6 +14,8 @@ DecryptionKey extract_identity(const MasterKey& master, const Label& identity,
   if (key == kStandardStream && !arguments.has("--store"))
     throw UsageError("a master key from standard input has no store beside it; give --store FILE");
   const std::string store = arguments.text("--store", store_path(key));
+  if (store == kStandardStream)
+    throw UsageError("the store is read and written, so it cannot be '-'; give --store FILE");
   require_other_file(arguments.text("--out"), store);
   return IdentityAuthority(master, store).extract(identity.parts().front());
 }
@@ -39,16 +41,28 @@ DecryptionKey make_key(const StoredObject& stored, const Arguments& arguments) {
              : master.extract(label, rng, options);
 }
 
+// The library's remedy for a key that is too large names its own option.
+DecryptionKey make_key_or_name_flag(const StoredObject& stored, const Arguments& arguments) {
+  try {
+    return make_key(stored, arguments);
+  } catch (const ParameterError& error) {
+    const std::string_view message = error.what();
+    if (message.find("may_delegate") == std::string_view::npos) throw;
+    throw ParameterError(concat(message.substr(0, message.rfind("; ")),
+                                "; add --no-delegate, for a key without a trapdoor of its own"));
+  }
+}
+
 int extract(const Arguments& arguments) {
   arguments.refuse("--seed", "is not for extracting, which picks its own randomness; leave it out");
   const std::string path = arguments.text("--out");
-  require_other_file(path, arguments.text("--key"));
+  require_other_file(path, arguments);
   const FileForm form = chosen_form(arguments, "--format", path);
   const StoredObject stored = read_stored(arguments.text("--key"));
   Output output(path, {.replace = arguments.force(), .secret = true});
 
   std::optional<ProgressBar> bar(std::in_place, 0, 1, "sampling the key");
-  const DecryptionKey key = make_key(stored, arguments);
+  const DecryptionKey key = make_key_or_name_flag(stored, arguments);
   bar.reset();
   output.write(to_bytes(key, form));
   output.commit();
@@ -71,7 +85,7 @@ Command extract_command() {
                 {"--format", "FORM", "binary (default), text or json"}} +
           label_flags() +
           Flags{{"--no-delegate", "",
-                 "hibe: the key makes none below it, but still reads their files"},
+                 "hibe: only saves space; the key still opens all paths below it"},
                 {"--store", "FILE", "ibe: the issued keys (default: NAME.issued, by NAME.key)"}},
       .run = extract,
       .notes =

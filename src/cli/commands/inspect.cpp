@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 #include "io.hpp"
+#include "key_pair.hpp"
 #include "stored.hpp"
 
 namespace postern::cli {
@@ -18,6 +19,8 @@ Record facts_of(const T& object) {
   } else if constexpr (requires { object.degree(); }) {
     facts.set("n", object.degree());
   }
+  if constexpr (requires { public_half(object); })
+    facts.set("fingerprint", to_hex(public_half(object).fingerprint()));
   if constexpr (requires { object.rows(); })
     facts.set("rows", object.rows()).set("columns", object.cols());
   // A delegated or imported trapdoor has a cap and a width of its own.

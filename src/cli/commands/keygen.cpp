@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 #include "encryption.hpp"
 #include "io.hpp"
+#include "key_pair.hpp"
 #include "schemes.hpp"
 #include "text.hpp"
 
@@ -8,19 +9,10 @@ namespace postern::cli {
 namespace {
 
 template <class Family>
-void write_key_pair(const std::string& scheme, const Arguments& arguments) {
-  const std::string stem = arguments.text("--out");
+void write_signature_keys(const std::string& scheme, const Arguments& arguments) {
   const auto params = Family::params(scheme, arguments);
-  const FileForm form = chosen_form(arguments, "--format", stem);
-  // Opened first, so that a name that is taken is refused before the work.
-  OutputFile secret_file(stem + ".key", {.replace = arguments.force(), .secret = true});
-  OutputFile public_file(stem + ".pub", {.replace = arguments.force()});
-
-  Rng rng = arguments.rng();
-  const auto key = Family::SigningKey::generate(params, rng);
-  secret_file.write(to_bytes(key, form));
-  public_file.write(to_bytes(key.verifying_key(), form));
-  OutputFile::commit_together({secret_file, public_file});
+  require_secure(concat("this ", scheme, " key"), security_bits(params), arguments);
+  write_key_pair<typename Family::SigningKey>(params, arguments);
   warn_if_insecure(params);
 }
 
@@ -44,7 +36,8 @@ int keygen(const Arguments& arguments) {
   for (const Flag& flag : task_flags())
     arguments.refuse(flag.name, "is for encryption; leave it out, or choose another --scheme");
   const std::string scheme = chosen_scheme(arguments, scheme_names());
-  visit_scheme(scheme, [&]<class Family>(Family) { write_key_pair<Family>(scheme, arguments); });
+  visit_scheme(scheme,
+               [&]<class Family>(Family) { write_signature_keys<Family>(scheme, arguments); });
   return kSuccess;
 }
 
@@ -55,7 +48,7 @@ Command keygen_command() {
           .summary = "Make a secret key and its public key",
           .examples =
               {"postern keygen --scheme gpv-128 --out alice",
-               "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --out toy",
+               "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --insecure --out toy",
                "postern keygen --scheme kem-128 --out bob",
                "postern keygen --scheme cp-abe --attributes staff,legal,intern --out authority"},
           .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},

@@ -179,10 +179,10 @@ std::size_t batch_columns(const Matrix<>& matrix) {
 int sample(const Arguments& arguments) {
   const TrapdoorParams params = Gpv::params(chosen_scheme(arguments, Gpv::names()), arguments);
   const std::string path = arguments.text("--out", kStandardStream);
+  require_other_file(path, arguments);
   std::optional<Matrix<>> chosen;
   if (arguments.has("--targets")) {
     arguments.refuse("--count", "and --targets both choose the targets; give only one of them");
-    require_other_file(path, arguments.text("--targets"));
     chosen = read_targets(arguments.text("--targets"), params.ring(), params.rank());
   }
   const std::size_t count =

@@ -8,9 +8,8 @@ namespace {
 
 int sign(const Arguments& arguments) {
   arguments.refuse("--seed", "is not for signing, which needs fresh randomness; leave it out");
-  require_one_standard_input(arguments, {"--key", "FILE"});
   const std::string path = signature_path(arguments, "--out");
-  for (const char* input : {"--key", "FILE"}) require_other_file(path, arguments.text(input));
+  require_other_file(path, arguments);
   const FileForm form = chosen_form(arguments, "--format", path);
 
   const StoredObject stored = read_stored(arguments.text("--key"));

@@ -10,13 +10,15 @@ namespace {
 int verify(const Arguments& arguments) {
   if (arguments.text("FILE") == kStandardStream && !arguments.has("--signature"))
     throw UsageError("standard input has no .sig file beside it; give --signature FILE");
-  require_one_standard_input(arguments, {"--key", "--signature", "FILE"});
   const std::string path = signature_path(arguments, "--signature");
+  require_other_file(std::string(kStandardStream), path);
 
   const StoredObject stored = read_stored(arguments.text("--key"));
   const bool valid = visit_scheme(stored.info().scheme, [&]<class Family>(Family) {
     const auto key = stored.as<typename Family::VerifyingKey>();
     const auto signature = read_stored(path).as<typename Family::Signature>();
+    require_secure(concat("the key in ", input_name(arguments.text("--key"))),
+                   security_bits(key.params()), arguments);
     return key.verify(read_message(key, arguments), signature);
   });
   print(valid ? "valid\n"

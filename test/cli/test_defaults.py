@@ -1,0 +1,95 @@
+"""The command makes no weak key and shows no secret unless it is asked to."""
+
+import os
+import resource
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import CommandTest
+
+SAMPLES = Path(__file__).parent.parent / "data" / "format-1"
+WEAK_IBE = "--scheme ibe --n 256 --bits 40 --base 16"
+
+
+class WeakKeys(CommandTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("note", b"Meet at dawn.")
+
+    def test_only_keygen_and_verify_ask_about_a_signing_key(self) -> None:
+        for flags, bits in (("--n 512 --bits 24", 45), ("--scheme glp-1", 41)):
+            with self.subTest(flags):
+                self.refused(f"keygen {flags} --out weak --force", f"about {bits} bits")
+                self.postern(f"keygen {flags} --out weak --force --insecure")
+                self.postern("sign --key weak.key note --force")
+                self.postern("inspect weak.pub")
+                self.postern("convert weak.key --public")
+                self.refused("verify --key weak.pub note", f"about {bits} bits")
+                self.postern("--insecure verify --key weak.pub note")
+
+    def test_only_keygen_and_encrypt_ask_about_an_encryption_key(self) -> None:
+        self.refused(f"keygen {WEAK_IBE} --out weak", "about 11 bits")
+        self.postern(f"keygen {WEAK_IBE} --out weak --insecure")
+        self.postern("extract --key weak.key --identity carol --out carol")
+        self.refused("encrypt --key weak.pub --identity carol note", "about 11 bits")
+        self.postern("encrypt --key weak.pub --identity carol note --insecure")
+        plain = self.postern("decrypt --key carol note.enc --out -").stdout
+        self.assertEqual(plain, b"Meet at dawn.")
+
+    def test_a_low_level_asks_keygen_for_one(self) -> None:
+        for flags in ("--scheme ibe --security 20", f"{WEAK_IBE} --security 5"):
+            self.assertIn(b"insecure", self.postern(f"keygen {flags} --out weak --force").stderr)
+            self.refused("encrypt --key weak.pub --identity carol note", "--insecure")
+        self.refused(f"keygen {WEAK_IBE} --security 100 --out other", " bits")
+
+    def test_a_ring_of_just_over_100_bits_needs_no_flag(self) -> None:
+        self.postern("keygen --n 1024 --bits 27 --base 2 --out key")
+        self.postern("sign --key key.key note")
+        self.postern("verify --key key.pub note")
+
+    def test_the_demonstration_takes_a_toy(self) -> None:
+        self.assertIn(b'dawn."  valid', self.postern("demo --n 16 --bits 20").stdout)
+
+
+class Secrets(CommandTest):
+    def test_convert_prints_a_secret_only_when_asked(self) -> None:
+        for name in (
+            "gpv/signing-key",
+            "bliss-1/signing-key",
+            "ibe/master-key",
+            "ibe/decryption-key",
+            "trapdoor/trapdoor",
+            "matrices/short-matrix",
+        ):
+            with self.subTest(name):
+                path = SAMPLES / name
+                self.refused(f"convert '{path}' --to binary", "--out -")
+                printed = self.postern(f"convert '{path}' --to binary --out -").stdout
+                self.assertEqual(printed, path.read_bytes())
+
+    def test_an_empty_seed_is_refused(self) -> None:
+        for line in ("keygen --out key", "keygen --scheme kem-128 --out key", "sample", "demo"):
+            self.refused(f"{line} --seed ''", "--seed is empty")
+
+    @unittest.skipUnless(hasattr(resource, "prlimit"), "it changes another process's limit")
+    def test_no_core_is_dumped_whatever_the_limit(self) -> None:
+        most = resource.getrlimit(resource.RLIMIT_CORE)[1]
+        self.postern("keygen --out key")
+        signer = self.start(
+            "sign --key key.key - --out new",
+            stdin=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGQUIT, signal.SIG_DFL),
+        )
+        signer.stdin.write(bytes(1 << 21))  # More than a pipe holds, so it has read the key.
+        signer.stdin.flush()
+        # A core_pattern that is a pipe ignores the limit, as this does.
+        resource.prlimit(signer.pid, resource.RLIMIT_CORE, (most, most))
+        signer.send_signal(signal.SIGQUIT)
+        end = os.waitid(os.P_PID, signer.pid, os.WEXITED | os.WNOWAIT)
+        self.assertEqual((end.si_code, end.si_status), (os.CLD_KILLED, signal.SIGQUIT))
+
+
+if __name__ == "__main__":
+    unittest.main()
