@@ -45,7 +45,7 @@ seeded_files() {
   local scheme folder=$1 postern=("${@:2}" --seed cpus)
   rm -rf "$folder" && mkdir "$folder"
   for scheme in gpv-128 bliss-b-1 kem-128; do
-    "${postern[@]}" keygen --scheme $scheme --out "$folder/$scheme"
+    "${postern[@]}" keygen --insecure --scheme $scheme --out "$folder/$scheme"
   done
   "${postern[@]}" sample --n 128 --bits 27 --base 8 --count 2 --out "$folder/word"
   "${postern[@]}" sample --n 64 --bits 100 --base 2^20 --count 2 --out "$folder/multiprecision"

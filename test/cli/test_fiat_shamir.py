@@ -20,11 +20,15 @@ class Keys(CommandTest):
         self.assertEqual(len(VECTORS), 15)
         for name in (path.stem for path in VECTORS):
             with self.subTest(name):
-                self.postern(f"keygen --scheme {name.upper()} --out k --format text --force")
+                self.postern(
+                    f"keygen --scheme {name.upper()} --out k --format text --force --insecure"
+                )
                 self.postern("sign --key k.key note --context mail --force")
                 self.postern("convert note.sig --to json --out sig.json --force")
-                self.postern("verify --key k.pub note --signature sig.json --context mail")
-                self.postern("verify --key k.pub note", 1)
+                self.postern(
+                    "verify --key k.pub note --signature sig.json --context mail --insecure"
+                )
+                self.postern("verify --key k.pub note --insecure", 1)
                 back = self.postern("convert sig.json --to binary").stdout
                 self.assertEqual(back, self.files()["note.sig"])
                 self.assertEqual(
@@ -38,12 +42,13 @@ class Keys(CommandTest):
             "ring-tesla-chopra": "has about 135 bits, and Ring-TESLA's security proof is flawed",
         }.items():
             self.assertIn(
-                warning, self.postern(f"keygen --scheme {name} --out {name}").stderr.decode()
+                warning,
+                self.postern(f"keygen --scheme {name} --out {name} --insecure").stderr.decode(),
             )
 
     def test_another_scheme_is_refused_by_name(self) -> None:
         for name in ("gpv-128", "glp-1", "bliss-1", "bliss-b-1"):
-            self.postern(f"keygen --scheme {name} --out {name}")
+            self.postern(f"keygen --scheme {name} --out {name} --insecure")
             self.postern(f"sign --key {name}.key note --out {name}.sig")
         for key, signature in (
             ("gpv-128", "glp-1"),
@@ -52,7 +57,8 @@ class Keys(CommandTest):
             ("bliss-1", "bliss-b-1"),
         ):
             self.refused(
-                f"verify --key {key}.pub note --signature {signature}.sig", f"{signature} signature"
+                f"verify --key {key}.pub note --signature {signature}.sig --insecure",
+                f"{signature} signature",
             )
         self.refused("sign --key glp-1.pub note", "glp-1 verifying-key")
         self.refused("keygen --scheme bliss-1 --n 256 --out k", "--n cannot change")

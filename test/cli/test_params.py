@@ -50,7 +50,9 @@ class Params(CommandTest):
         self.assertEqual([line.split()[0] for line in lines], list(facts))
 
     def test_weak_parameters_get_a_warning_with_the_figure(self) -> None:
-        self.assertIn(b" 45 bits", self.postern("keygen --n 512 --bits 24 --out toy").stderr)
+        self.assertIn(
+            b" 45 bits", self.postern("keygen --n 512 --bits 24 --out toy --insecure").stderr
+        )
         self.assertIn(b"(q, 0, ..., 0)", self.postern("params --n 256 --modulus 12289").stderr)
         narrow = "--n 1024 --bits 22 --trapdoor-stddev 0.9"
         self.assertIn(b"under 1", self.postern(f"params {narrow}").stderr)

@@ -156,6 +156,8 @@ FiatShamirVerifyingKey::FiatShamirVerifyingKey(Buffer<std::int32_t> values,
                                                const FiatShamirParams& params)
     : params_(params), state_(public_state(detail::set_of(params), std::move(values))) {}
 
+const Fingerprint& FiatShamirVerifyingKey::fingerprint() const noexcept { return state_->digest; }
+
 FiatShamir::Polynomials FiatShamirVerifyingKey::polynomials() const {
   return split(state_->values, params_.degree());
 }

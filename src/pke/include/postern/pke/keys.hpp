@@ -25,9 +25,6 @@ class DecryptionError : public Error {
   using Error::Error;
 };
 
-/// A hash that names a public key.
-using Fingerprint = std::array<std::byte, 32>;
-
 /// 32 bytes, encrypted to one public key and one label.
 class Ciphertext {
  public:

@@ -109,6 +109,7 @@ class FiatShamirVerifyingKey {
 
   const FiatShamirParams& params() const noexcept { return params_; }
   FiatShamir::Polynomials polynomials() const;
+  const Fingerprint& fingerprint() const noexcept;
 
   /// A signature holds only under the context, any text, that it was made with.
   Message begin_message(std::string_view context = {}) const;

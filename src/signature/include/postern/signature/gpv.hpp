@@ -55,6 +55,7 @@ class VerifyingKey {
 
   const TrapdoorParams& params() const noexcept { return matrix_.params(); }
   const PublicMatrix& public_matrix() const noexcept { return matrix_; }
+  const Fingerprint& fingerprint() const { return matrix_.fingerprint(); }
 
   /// A signature holds only under the context, any text, that it was made with.
   Message begin_message(std::string_view context = {}) const;

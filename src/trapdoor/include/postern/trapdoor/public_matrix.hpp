@@ -30,6 +30,8 @@ class PublicMatrix {
   const Ring& ring() const noexcept { return params().ring(); }
   std::size_t rows() const noexcept { return params().rank(); }
   std::size_t cols() const noexcept;
+  /// A hash of the parameters, the matrix, and its seed if it has one.
+  const Fingerprint& fingerprint() const { return digest(detail::kInternal); }
 
   /// All of A, written out.
   Matrix<> matrix() const;

@@ -9,6 +9,11 @@
 
 struct evp_md_ctx_st;
 
+namespace postern {
+/// A hash that names a public key.
+using Fingerprint = std::array<std::byte, 32>;
+}  // namespace postern
+
 namespace postern::detail {
 
 static_assert(std::endian::native == std::endian::little,
