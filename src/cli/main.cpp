@@ -69,13 +69,16 @@ void occupy_closed_streams() {
 
 int run(std::span<char* const> words) {
   const Program program = describe_program();
-  const auto [command, arguments, text] = parse_command_line(program, words);
+  auto [command, arguments, text] = parse_command_line(program, words);
   if (command == nullptr) {
     print(text);
     return kSuccess;
   }
   if (arguments.text("--seed").empty())
     arguments.refuse("--seed", "is empty, so anyone can guess it; give a text, or leave it out");
+  // What one command prints or leaves behind then says nothing of another's keys.
+  if (arguments.has("--seed"))
+    arguments.set("--seed", concat(command->name, " ", arguments.text("--seed")));
   require_one_standard_input(arguments);
   // A command with --out works out its destination, and checks that one.
   if (!command->defines("--out")) require_other_file(std::string(kStandardStream), arguments);

@@ -1,5 +1,6 @@
 """The command makes no weak key and shows no secret unless it is asked to."""
 
+import json
 import os
 import resource
 import signal
@@ -73,6 +74,19 @@ class Secrets(CommandTest):
         for line in ("keygen --out key", "keygen --scheme kem-128 --out key", "sample", "demo"):
             self.refused(f"{line} --seed ''", "--seed is empty")
 
+    def test_one_seed_gives_unrelated_keys(self) -> None:
+        ring = "--n 256 --bits 40 --base 16"
+        header = self.postern(f"sample {ring} --seed one").stdout.splitlines()[0]
+        trapdoors = [json.loads(header)["trapdoor"]]
+        seeds = []
+        for flags in (ring, f"{ring} --scheme ibe", ring.replace("40", "39")):
+            self.postern(f"keygen {flags} --seed one --format json --out k --force --insecure")
+            key = json.loads(self.files()["k.key"])
+            trapdoors.append(key["trapdoor"])
+            seeds += [value for name, value in key.items() if name.endswith(("seed", "secret"))]
+        self.assertEqual(len({tuple(trapdoor[0][0]) for trapdoor in trapdoors}), 4)
+        self.assertEqual(len(set(seeds)), 7)
+
     @unittest.skipUnless(hasattr(resource, "prlimit"), "it changes another process's limit")
     def test_no_core_is_dumped_whatever_the_limit(self) -> None:
         most = resource.getrlimit(resource.RLIMIT_CORE)[1]
@@ -89,6 +103,21 @@ class Secrets(CommandTest):
         signer.send_signal(signal.SIGQUIT)
         end = os.waitid(os.P_PID, signer.pid, os.WEXITED | os.WNOWAIT)
         self.assertEqual((end.si_code, end.si_status), (os.CLD_KILLED, signal.SIGQUIT))
+
+
+class Limits(CommandTest):
+    def test_a_key_that_cannot_be_stored_is_refused_before_its_files_are_opened(self) -> None:
+        for ring, cause in (
+            ("--n 16 --bits 60 --base 2^30 --rank 18 --construction statistical", "1024 rows"),
+            ("--n 65536 --bits 60 --base 2 --rank 9", "limit of 2 GiB"),
+        ):
+            self.refused(f"keygen --insecure {ring} --out missing/key", cause)
+
+    def test_a_hibe_key_that_cannot_delegate_is_offered_without(self) -> None:
+        self.postern("keygen --scheme hibe --depth 8 --out root")
+        line = "extract --key root.key --identity a/b/c/d/e/f/g --out key"
+        self.refused(line, "add --no-delegate")
+        self.postern(f"{line} --no-delegate")
 
 
 if __name__ == "__main__":
