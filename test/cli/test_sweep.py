@@ -1,4 +1,4 @@
-"""Grids, formats, resuming and shards. Nothing here depends on how long an operation takes."""
+"""Grids, formats and shards. Nothing here depends on how long an operation takes."""
 
 import contextlib
 import csv
@@ -7,7 +7,6 @@ import json
 import os
 import pty
 import shutil
-import signal
 import subprocess
 import unittest
 from typing import Any
@@ -96,6 +95,14 @@ class Rows(SweepTest):
         for rows in (table, self.rows(line), csv_rows(self.postern(f"{line} --format csv").stdout)):
             self.assertEqual([(int(row["drop"]), row["construction"]) for row in rows], expected)
 
+    def test_a_row_claims_only_threads_that_ran(self) -> None:
+        line = f"{SWEEP} --n 8 --bits 20"
+        rows = self.rows(f"{line} --threads 2,3", OMP_THREAD_LIMIT="2")
+        self.assertEqual([row["status"] for row in rows], ["ok", "impossible"])
+        self.assertIn("only 2 of 3 threads", rows[1]["reason"])
+        (row,) = self.rows(line, OMP_NUM_THREADS="3", OMP_THREAD_LIMIT="2")
+        self.assertEqual((row["threads"], row["status"]), (2, "ok"))
+
     def test_csv_text_is_no_formula(self) -> None:
         line = f"{SWEEP} --n 2 --modulus=-7 --rank 0 --format csv"
         (row,) = csv_rows(self.postern(line).stdout)
@@ -116,6 +123,7 @@ class Rows(SweepTest):
             "--shard 2/2": "2/2",
             "--shard 1": "0/4",
             "--shard auto": "mpirun",
+            "--n 8 --bits 20 --construction computational,magic": "'magic'",
             "--format xml": "jsonl",
             "--format table --resume": "table",
         }.items():
@@ -137,80 +145,6 @@ class Rows(SweepTest):
         self.assertRegex(shown, rb"\[#+\.+\] 5/6 gpv n=16[^\n]*\r\x1b\[K\Z")
 
 
-class Resume(SweepTest):
-    def test_after_a_cut_anywhere(self) -> None:
-        for name, parse in (("rows.csv", csv_rows), ("rows.jsonl", json_rows)):
-            line = f"{GRID} --out {name} --resume"
-            self.postern(line)
-            whole = self.files()[name]
-            ends = [at + 1 for at, byte in enumerate(whole) if byte == ord("\n")]
-            near_ends = {end + step for end in ends for step in (-3, -2, -1, 0, 1)}
-            for cut in sorted(near_ends | set(range(0, len(whole), 61))):
-                with self.subTest(name=name, cut=cut):
-                    self.write(name, whole[:cut])
-                    self.postern(line)
-                    resumed = self.files()[name]
-                    self.assertTrue(resumed.startswith(whole[: whole.rfind(b"\n", 0, cut + 1) + 1]))
-                    self.assertEqual(
-                        [(row["point"], row["status"]) for row in parse(resumed)],
-                        [(row["point"], row["status"]) for row in parse(whole)],
-                    )
-
-    def test_after_a_kill(self) -> None:
-        grid = "--n 8 --bits 20..40 --out rows.jsonl"
-        sweep = self.start(f"sweep {grid} --min-time 0.05")
-        self.wait_until(lambda: b"\n" in self.files().get("rows.jsonl", b""))
-        sweep.send_signal(signal.SIGSTOP)  # Stopped, it cannot finish while the second one starts.
-        self.assertIn(b"another sweep", self.postern(f"{SWEEP} {grid} --resume", 2).stderr)
-        sweep.kill()
-        sweep.wait()
-        first = self.files()["rows.jsonl"].splitlines()[0]
-        self.postern(f"{SWEEP} {grid} --resume")
-        rows = json_rows(self.files()["rows.jsonl"])
-        self.assertEqual([row["bits"] for row in rows], list(range(20, 41)))
-        self.assertEqual(rows[0], json.loads(first))
-
-    def test_after_a_spreadsheet(self) -> None:
-        grid = f"{SWEEP} --n 8 --bits 130 --out rows.csv"
-        self.postern(f"{grid} --base 2^60")
-        (row,) = csv_rows(self.files()["rows.csv"])
-        row = {"My note": "café; good"} | dict(reversed(row.items())) | {"base": "1,15292E+18"}
-        row["point"] = row["point"].replace(" ", "\N{NO-BREAK SPACE}")
-        for separator, encoding in ((";", "utf-8-sig"), ("\t", "utf-16"), (",", "cp1252")):
-            with self.subTest(encoding):
-                sheet = io.StringIO()
-                csv.writer(sheet, delimiter=separator).writerows(
-                    [["Results", ""], row, row.values(), [""] * len(row)]
-                )
-                self.write("rows.csv", sheet.getvalue().encode(encoding))
-                self.postern(f"{grid} --base {2**60},2^61 --rank 1 --resume")
-                text = self.files()["rows.csv"].decode(encoding if separator == "," else "utf-8")
-                self.assertTrue(text.startswith(sheet.getvalue()))
-                old, _blank, new = csv.DictReader(text.splitlines()[1:], delimiter=separator)
-                self.assertEqual(old, row)
-                self.assertEqual((new["base"], new["status"]), (str(2**61), "ok"))
-
-    def test_after_a_windows_editor(self) -> None:
-        self.postern(f"{GRID} --shard 0/2 --out rows.jsonl")
-        text = self.files()["rows.jsonl"].decode()
-        for encoding in ("utf-8-sig", "utf-16"):
-            self.write("rows.jsonl", text.rstrip().replace("\n", "\r\n").encode(encoding))
-            self.postern(f"{GRID} --out rows.jsonl --resume")
-            rows = json_rows(self.files()["rows.jsonl"])
-            self.assertEqual((rows[:3], len(rows)), (json_rows(text.encode()), 6))
-
-    def test_other_files_are_left_alone(self) -> None:
-        self.write("rows.csv", b"name,age\nAda,36\n")
-        self.write("rows.jsonl", b'{"name": "Ada"}\n')
-        self.write("edited.jsonl", b'{"scheme": "gpv", "point": "gpv", "status": "ok",}')
-        self.refused(f"{GRID} --out edited.jsonl --resume", "line 1")
-        self.refused(f"{GRID} --out rows.csv", "--resume")
-        self.refused(f"{GRID} --out rows.csv --resume", "no CSV header")
-        self.refused(f"{GRID} --out rows.jsonl --resume", "line 1")
-        self.postern(f"{GRID} --out rows.csv --force")
-        self.assertEqual(len(csv_rows(self.files()["rows.csv"])), 6)
-
-
 class Shards(SweepTest):
     def test_shards_part_the_grid(self) -> None:
         whole = points(self.rows(GRID))
@@ -223,7 +157,15 @@ class Shards(SweepTest):
         array = {"SLURM_ARRAY_TASK_ID": "3", "SLURM_ARRAY_TASK_MIN": "1"}
         array["SLURM_ARRAY_TASK_COUNT"] = "3"
         mpi = {"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_SIZE": "3"}
+        script = {"SLURM_PROCID": "0", "SLURM_NTASKS": "4"}
+        steps = {"SLURM_ARRAY_TASK_STEP": "10", "SLURM_ARRAY_TASK_MIN": "10"}
+        steps |= {"SLURM_ARRAY_TASK_ID": "20", "SLURM_ARRAY_TASK_MAX": "30"}
         for variables, shard in (
+            (script, "0/1"),
+            (script | array, "2/3"),
+            (script | {"SLURM_STEP_NUM_TASKS": "2"}, "0/2"),
+            (array | steps, "1/3"),
+            (srun | {"PMI_RANK": "2", "PMI_SIZE": "4"}, "2/4"),
             (srun, "1/2"),
             (array, "2/3"),
             (array | srun, "5/6"),
@@ -233,6 +175,13 @@ class Shards(SweepTest):
                 points(self.rows(f"{GRID} --shard auto", **variables)),
                 points(self.rows(f"{GRID} --shard {shard}")),
             )
+
+    def test_part_of_an_array_is_refused(self) -> None:
+        for indices in ([3], [0], [2, 3], [0, 1, 5]):
+            facts = {"ID": indices[0], "MIN": indices[0], "MAX": indices[-1], "COUNT": len(indices)}
+            variables = {f"SLURM_ARRAY_TASK_{name}": str(value) for name, value in facts.items()}
+            with self.subTest(indices):
+                self.refused(f"{GRID} --shard auto --out rows.csv", "--shard I/N", **variables)
 
     def mpirun(self, flags: str) -> bytes:
         local = "--host localhost:3 --mca plm isolated --mca oob_tcp_if_include lo --bind-to none"

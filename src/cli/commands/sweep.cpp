@@ -7,6 +7,7 @@
 #include "io.hpp"
 #include "progress.hpp"
 #include "schemes.hpp"
+#include "sweep/columns.hpp"
 #include "sweep/grid.hpp"
 #include "sweep/measure.hpp"
 #include "sweep/row_file.hpp"
@@ -34,12 +35,18 @@ Record measure_point(const Point& point, const Effort& effort) {
     return row.set("reason", reason).set("status", std::string(kImpossible));
   };
   try {
-    const ThreadLimit limit(point.arguments.count("--threads", 1, 1, kMaxThreads));
     const std::string scheme = point.arguments.text("--scheme");
     visit_scheme(scheme, [&]<class Family>(Family) {
       const auto params = Family::params(scheme, point.arguments);
+      row.set_all(describe(params));
+      const std::size_t threads = point.arguments.count("--threads", 1, 1, kMaxThreads);
+      const ThreadLimit limit(threads);
+      if (thread_count() < threads)
+        throw SystemError(concat("only ", thread_count(), " of ", threads,
+                                 " threads can run here; ",
+                                 "choose fewer, or raise OMP_THREAD_LIMIT"));
       Rng rng = point.arguments.rng();
-      row.set_all(describe(params)).set_all(measure<Family>(params, effort, rng));
+      row.set_all(measure<Family>(params, effort, rng));
     });
     return row.set("status", std::string(kMeasured));
   } catch (const ParameterError& error) {
@@ -69,20 +76,21 @@ int sweep(const Arguments& arguments) {
                              .set("instruction_set", std::string(instruction_set()))
                              .set("version", std::string(kVersion));
   RowFile rows(arguments, shard, machine);
-  // Outside srun, a batch script is task 0 of many, and would otherwise skip points unnoticed.
   if (shard.automatic)
     report(concat("shard ", shard.index, "/", shard.count, " writes to ", rows.name()));
-  const auto finished = [&](const Point& point) { return rows.has(point.label); };
-  auto done = static_cast<std::size_t>(std::ranges::count_if(points, finished));
-  if (done > 0) report(concat(done, " of ", points.size(), " points are already in ", rows.name()));
+  const auto listed = [&](const Point& point) { return rows.lists(point); };
+  if (const auto count = std::ranges::count_if(points, listed); count > 0)
+    report(concat(count, " of ", points.size(), " points are already in ", rows.name()));
 
-  for (const Point& point : points) {
-    if (finished(point)) continue;
-    std::optional<ProgressBar> bar(std::in_place, done++, points.size(), point.label);
+  for (std::size_t done = 0; done < points.size(); ++done) {
+    const Point& point = points[done];
+    if (!rows.needs(point)) continue;
+    std::optional<ProgressBar> bar(std::in_place, done, points.size(), point.label);
     const Record row = measure_point(point, effort).set("point", point.label).set_all(machine);
     bar.reset();
-    rows.add(row);
+    rows.add(point, row);
   }
+  rows.close();
   return kSuccess;
 }
 
@@ -101,7 +109,7 @@ Command sweep_command() {
                      {"--format", "NAME", "table (default), csv (default with --out) or jsonl"},
                      {"--out", "FILE", "Where each row goes as it finishes"},
                      {"--resume", "", "Keep the rows of --out, and measure the missing points"},
-                     {"--shard", "I/N", "Part I of N, from 0; auto asks Open MPI or Slurm"},
+                     {"--shard", "I/N", "Part I of N, from 0; auto asks MPI or Slurm"},
                      {"--repeats", "N", "Least runs behind each median (default: 3)"},
                      {"--min-time", "SECONDS", "Least time behind each median (default: 0.1)"}},
       .run = sweep,

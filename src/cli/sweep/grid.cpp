@@ -1,7 +1,6 @@
 #include "sweep/grid.hpp"
 
-#include <cstdlib>
-#include <optional>
+#include <algorithm>
 #include <set>
 
 #include "schemes.hpp"
@@ -47,6 +46,13 @@ std::vector<Integer> expand_range(const std::string& flag, std::string_view text
   return values;
 }
 
+std::string construction_name(std::string_view text) {
+  const std::vector<std::string> names = {"computational", "statistical"};
+  Arguments single;
+  single.set("--construction", std::string(text));
+  return names[single.position_among("--construction", names)];
+}
+
 // One value of one flag, in its one spelling, as a record of one field.
 std::vector<Record> axis_values(const std::string& flag, const std::string& list) {
   std::string column = flag.substr(2);
@@ -56,7 +62,7 @@ std::vector<Record> axis_values(const std::string& flag, const std::string& list
     if (flag == "--modulus") {
       values.emplace_back().set(column, moduli_text(parse_moduli(item)));
     } else if (flag == "--construction") {
-      values.emplace_back().set(column, std::string(trim(item)));
+      values.emplace_back().set(column, construction_name(item));
     } else if (flag.ends_with("stddev")) {
       values.emplace_back().set_real(column, parse_real(flag, item));
     } else {
@@ -71,6 +77,8 @@ std::vector<Record> axis_values(const std::string& flag, const std::string& list
 // What a flag means when it is left out, so that giving it or not makes the same label.
 std::string default_of(std::string_view flag) {
   if (flag == "--base") return TrapdoorSpec{}.base.to_string();
+  if (flag == "--drop") return "0";
+  if (flag == "--construction") return "computational";
   return flag == "--rank" || flag == "--primes" ? "1" : "";
 }
 
@@ -108,7 +116,7 @@ std::vector<std::string> chosen_schemes(const Arguments& arguments) {
 }
 
 std::vector<Point> scheme_points(const std::string& scheme, const Arguments& arguments) {
-  Point start{{}, Record().set("scheme", scheme), scheme};
+  Point start{{}, Record().set("scheme", scheme), scheme, !arguments.has("--threads")};
   start.arguments.set("--scheme", scheme);
   if (arguments.has("--seed")) start.arguments.set("--seed", arguments.text("--seed"));
   std::vector<Point> points = {start};
@@ -120,68 +128,35 @@ std::vector<Point> scheme_points(const std::string& scheme, const Arguments& arg
   return points;
 }
 
-Shard checked_shard(const Integer& index, const Integer& count, std::string_view source) {
-  if (index < 0 || index >= count || count > std::numeric_limits<int>::max())
-    throw UsageError(concat(source, " gives the shard ", index, "/", count,
-                            ", which does not exist; choose I/N with I from 0 to N - 1"));
-  return {static_cast<std::size_t>(index.to_int64()), static_cast<std::size_t>(count.to_int64())};
-}
-
-std::optional<Integer> variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? std::nullopt : std::optional(parse_integer(name, value));
-}
-
-// mpirun comes first: inside a Slurm job its ranks all inherit the same SLURM_PROCID.
-std::optional<Shard> launched_rank() {
-  for (const auto& [rank, size] : {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-                                   std::pair("SLURM_PROCID", "SLURM_NTASKS")}) {
-    const auto index = variable(rank);
-    const auto count = variable(size);
-    if (index && count) return checked_shard(*index, *count, rank);
-  }
-  return std::nullopt;
-}
-
-std::optional<Shard> array_task() {
-  const auto id = variable("SLURM_ARRAY_TASK_ID");
-  const auto count = variable("SLURM_ARRAY_TASK_COUNT");
-  if (!id || !count) return std::nullopt;
-  const Integer first = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
-  const Integer step = std::max<Integer>(variable("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
-  return checked_shard((*id - first) / step, *count, "SLURM_ARRAY_TASK_ID");
-}
-
-Shard automatic_shard() {
-  const std::optional<Shard> rank = launched_rank();
-  const std::optional<Shard> task = array_task();
-  if (!rank && !task)
-    throw UsageError(
-        "--shard auto finds no variables of Open MPI or Slurm; start it with mpirun or srun, or "
-        "give --shard I/N");
-  const Shard inner = rank.value_or(Shard{});
-  const Shard outer = task.value_or(Shard{});
-  return {outer.index * inner.count + inner.index, outer.count * inner.count, true};
-}
-
 }  // namespace
 
-Shard chosen_shard(const Arguments& arguments) {
-  const std::string text = arguments.text("--shard", "0/1");
-  if (canonical_name(text) == "auto") return automatic_shard();
-  const auto parts = split(text, "/");
-  if (parts.size() != 2)
-    throw UsageError(concat("--shard ", quote(text), " is not a shard; write it like 0/4 or auto"));
-  return checked_shard(parse_integer("--shard", parts[0]), parse_integer("--shard", parts[1]),
-                       "--shard");
+PointKey point_key(std::string_view label) {
+  // Editors and spreadsheets exchange one kind of blank for another.
+  std::string words = canonical_name(label);
+  std::ranges::replace_if(words, [](unsigned char code) { return code < '!' || code > '~'; }, ' ');
+  // The statistical construction has no one default width.
+  const bool default_width_is_fixed = words.find("statistical") == std::string::npos;
+  static const std::string kDefaultWidth =
+      "trapdoor-stddev=" + exact_text(Stddev::smoothing().value());
+  PointKey key;
+  for (const std::string_view word : split(words, " ")) {
+    const auto sides = split(word, "=");
+    if (sides.size() == 2 && sides[0] == "threads") {
+      key.threads = sides[1];
+    } else if (!(sides.size() == 2 && sides[1] == default_of(concat("--", sides[0]))) &&
+               !(default_width_is_fixed && word == kDefaultWidth)) {
+      key.parameters += word;
+    }
+  }
+  return key;
 }
 
 std::vector<Point> grid_points(const Arguments& arguments, const Shard& shard) {
   std::vector<Point> points;
-  std::set<std::string> seen;
+  std::set<PointKey> seen;
   for (const std::string& scheme : chosen_schemes(arguments))
     for (Point& point : scheme_points(scheme, arguments)) {
-      if (!seen.insert(point.label).second) continue;
+      if (!seen.insert(point_key(point.label)).second) continue;
       require_points(seen.size());
       // Dealt in turn, since neighbours cost about the same.
       if ((seen.size() - 1) % shard.count == shard.index) points.push_back(std::move(point));

@@ -1,6 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -8,48 +12,54 @@
 
 #include "arguments.hpp"
 #include "record.hpp"
+#include "sweep/encoding.hpp"
 #include "sweep/grid.hpp"
+#include "sweep/locked_file.hpp"
+#include "sweep/row_form.hpp"
+#include "sweep/shard.hpp"
 
 namespace postern::cli {
 
-/// The values of the column "status". It comes last, so a row that has one is whole.
-inline constexpr std::string_view kMeasured = "ok";
-inline constexpr std::string_view kImpossible = "impossible";
-
 /// Where the rows of a sweep go: it follows --out, --format, --resume and --force.
+///
+/// A file stays its user's. It is opened by name and locked for each row, so that editors and other
+/// sweeps may change it between two, and nothing is removed from it but a row of ours that was cut.
 class RowFile {
  public:
-  /// A table gives the facts of `machine` once, above its rows.
   RowFile(const Arguments& arguments, const Shard& shard, const Record& machine);
-  RowFile(const RowFile&) = delete;
-  RowFile& operator=(const RowFile&) = delete;
-  ~RowFile();
 
   const std::string& name() const noexcept { return name_; }
-  /// Whether an earlier run finished the point with this label.
-  bool has(std::string_view label) const;
-  /// Writes the row at once.
-  void add(const Record& row) const;
+  /// Whether the file had the point, as measured or as impossible, when it was last read.
+  bool lists(const Point& point) const;
+  /// Whether the file now lacks times for the point. Throws if it could not take them.
+  bool needs(const Point& point);
+  /// Writes the row at once, unless the file says as much already.
+  void add(const Point& point, const Record& row);
+  void close();
 
  private:
-  enum class Format : std::uint8_t { table, csv, jsonl };
+  // What has been read of the file.
+  struct Contents {
+    std::unique_ptr<RowForm> form;
+    Encoding encoding{};
+    std::size_t size = 0;
+    std::string last_bytes{};  // While these stay in place, the file has only been added to.
+    std::map<PointKey, std::set<std::string>> statuses{};
+  };
 
-  std::string heading(const Record& machine) const;
-  // These note the finished points, and return the text without a row that a kill has cut.
-  std::string resume(const std::string& text, const std::string& heading);
-  std::string_view resume_csv(std::string_view text);
-  std::string_view resume_jsonl(std::string_view text);
-  bool note_row(std::string_view label, std::string_view status);
+  bool has(const Point& point, std::string_view status) const;
+  void refresh();
+  void catch_up(const LockedFile& file);
+  void write_heading(const LockedFile& file);
+  void read_new_lines(const LockedFile& file);
+  void append(const LockedFile& file, const std::string& lines);
 
-  std::string name_ = "standard output";
-  int descriptor_;
-  Format format_ = Format::table;
-  std::set<std::string_view> in_table_;
-  // New rows follow a file that a spreadsheet has saved again.
-  std::vector<std::string> columns_;
-  char separator_ = ',';
-  std::string_view line_end_ = "\n";
-  std::set<std::string> finished_;
+  std::string path_;
+  std::string name_;
+  std::function<std::unique_ptr<RowForm>()> new_form_;
+  std::optional<OpenFile> stream_;  // In place of a file, where nothing can be read back.
+  Contents contents_;
+  std::vector<Record> added_;  // For when an editor saves a copy from before they came.
 };
 
 }  // namespace postern::cli

@@ -1,0 +1,77 @@
+#include <optional>
+
+#include "json.hpp"
+#include "sweep/columns.hpp"
+#include "sweep/csv.hpp"
+#include "sweep/row_form.hpp"
+#include "text.hpp"
+
+namespace postern::cli {
+namespace {
+
+std::optional<Reading::Row> parse_row(std::string_view line) {
+  const std::optional<Json> row = parse_json_line(line);
+  const Json* label = row ? row->member("point") : nullptr;
+  const Json* status = row ? row->member("status") : nullptr;
+  if (label == nullptr || status == nullptr) return std::nullopt;
+  return Reading::Row{label->text, status->text};
+}
+
+// Whether the line has our keys, in our order and spelling, and stops before its closing brace.
+bool is_cut_row(std::string_view rest) {
+  std::string_view opening = "{\"";
+  for (const Column& column : kColumns) {
+    const std::string key = concat(opening, column.name, "\": ");
+    if (key.starts_with(rest)) return true;
+    if (!rest.starts_with(key)) return false;
+    opening = ", \"";
+    const std::size_t next = rest.find(opening, key.size());
+    if (next == std::string_view::npos) return rest.find('}') == std::string_view::npos;
+    rest.remove_prefix(next);
+  }
+  return false;
+}
+
+class JsonForm final : public RowForm {
+ public:
+  explicit JsonForm(std::string name) : name_(std::move(name)) {}
+
+  std::string line(const Record& row) const override {
+    return concat(trim(row.select(column_names()).to_json()), line_end());
+  }
+
+  Reading read(std::string_view text) override {
+    if (lines_ == 0) adopt_line_end(first_line_end(text));
+    Reading reading;
+    while (reading.kept < text.size()) {
+      const std::string_view rest = text.substr(reading.kept);
+      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      if (!is_blank_or_comment(line)) {
+        if (std::optional<Reading::Row> row = parse_row(line)) {
+          reading.rows.push_back(std::move(*row));
+        } else if (trim(rest) == trim(line) && is_cut_row(line)) {
+          break;
+        } else {
+          throw FormatError(concat(name_, ", line ", lines_ + 1, " is not a row of a sweep in ",
+                                   "JSON Lines; mend it, or give the file's own --format or ",
+                                   "another --out"));
+        }
+      }
+      reading.kept += line.size() + first_line_end(rest).size();
+      ++lines_;
+    }
+    return reading;
+  }
+
+ private:
+  std::string name_;
+  std::size_t lines_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RowForm> json_form(std::string name) {
+  return std::make_unique<JsonForm>(std::move(name));
+}
+
+}  // namespace postern::cli
