@@ -8,7 +8,10 @@ Example:
 
 import argparse
 import csv
+import io
 import json
+import math
+import re
 import statistics
 import sys
 from collections import defaultdict
@@ -16,8 +19,10 @@ from pathlib import Path
 
 Row = dict[str, str]
 
-INPUTS = ("n", "bits", "primes", "base", "rank", "trapdoor_stddev", "threads")
-MACHINE = ("cpu", "instruction_set", "version")
+INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_stddev", "threads")
+WORDS = ("scheme", "construction", "cpu", "instruction_set", "version")
+# In 1,234 and 1.234 the mark may part thousands.
+DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 TITLES = {
     "keygen_ms": "Key generation (ms)",
     "sign_ms": "Signing (ms)",
@@ -30,58 +35,173 @@ TITLES = {
 }
 
 
+def column_name(heading: str) -> str:
+    return re.sub("[- ]", "_", heading.lstrip("\ufeff").strip().lower())
+
+
+def csv_rows(text: str) -> list[Row]:
+    """Titles are passed over, and in files that were joined each header governs its own rows."""
+    lines = io.StringIO(text, newline="").readlines()
+    rows: list[Row] = []
+    names: list[str] = []
+    separator = ","
+
+    def record(start: int, separator: str) -> tuple[list[str], int]:
+        rest = (lines[at] for at in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
+        return next(reader), reader.line_num
+
+    at = 0
+    while at < len(lines):
+        for candidate in ",;\t|":
+            cells, length = record(at, candidate)
+            header = [column_name(cell) for cell in cells]
+            if "status" in header and not {"point", *TITLES}.isdisjoint(header):
+                if header.count("status") > 1:
+                    raise ValueError(f"line {at + 1} has two columns named status; rename your own")
+                names, separator = header, candidate
+                break
+        else:
+            cells, length = record(at, separator) if names else ([], 1)
+            if any(cell.count(separator) >= len(names) - 1 and "\n" in cell for cell in cells):
+                raise ValueError(f"line {at + 1} opens a quote that swallows rows; close it")
+            # Of two columns with one name the first counts, since the other is a user's copy.
+            rows.append(dict(reversed(list(zip(names, map(str.strip, cells), strict=False)))))
+        at += length
+    if not names:
+        raise ValueError("it holds no rows; give the csv or jsonl output of postern sweep")
+    return rows
+
+
+def json_rows(lines: list[str]) -> list[Row]:
+    rows = []
+    for at, line in enumerate(lines, 1):
+        cut = at == len(lines) and "}" not in line
+        if not line or line.startswith(("#", "//", "```")) or cut:
+            continue
+        try:
+            members = json.loads(line.removesuffix(",")).items()
+        except (AttributeError, ValueError):
+            raise ValueError(f"line {at} is not a row in JSON Lines; mend it") from None
+        rows.append({name: "" if value is None else str(value) for name, value in members})
+    return rows
+
+
+def with_plain_numbers(rows: list[Row]) -> list[Row]:
+    """With a decimal point and no marks between thousands, wherever the file leaves no doubt."""
+    cells = [
+        (row, name, re.sub(r"\s", "", text))
+        for row in rows
+        for name, text in row.items()
+        if name not in WORDS and re.fullmatch(r"\d[\d\s.,]*([eE][-+]?\d+)?", text)
+    ]
+
+    def decimal_mark(text: str) -> str:
+        marks = re.findall("[.,]", text)
+        return marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
+
+    sure = {decimal_mark(text) for _, _, text in cells if not DOUBTFUL.fullmatch(text)} - {""}
+    for row, name, text in cells:
+        mark = decimal_mark(text)
+        if DOUBTFUL.fullmatch(text):
+            if len(sure) > 1 or (not sure and mark == ","):
+                row[name] = f"{text}, whose mark may part thousands or decimals"
+                continue
+            mark = next(iter(sure), mark)
+        row[name] = "".join(c for c in text if c == mark or c not in ".,").replace(",", ".")
+    return rows
+
+
 def read_rows(path: Path) -> list[Row]:
     """The measured rows, also of a file that a spreadsheet saved or a running sweep is writing."""
     data = path.read_bytes()
     utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    lines = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").splitlines()
-    header = next((line for line in lines if "sign_ms" in line), None)
-    if header is None:
-        raise ValueError(f"{path} holds no rows; give the csv or jsonl output of postern sweep")
-    rows: list[Row]
-    if header.lstrip().startswith("{"):
-        whole = [json.loads(line) for line in lines if line.rstrip().endswith("}")]
-        rows = [{k: "" if v is None else str(v) for k, v in row.items()} for row in whole]
-    else:
-        cells = csv.reader([header, *lines], delimiter=max(",;\t", key=header.count))
-        names = next(cells)
-        rows = [dict(zip(names, values, strict=False)) for values in cells]
-    return [row for row in rows if row.get("status") == "ok"]
+    text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    lines = [line.strip() for line in io.StringIO(text.rstrip(), newline="")]
+    try:
+        is_json = any(line.startswith("{") and '"status":' in line for line in lines)
+        rows = json_rows(lines) if is_json else csv_rows(text)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path}: {error}") from None
+    return with_plain_numbers([row for row in rows if row.get("status", "").lower() == "ok"])
 
 
 def number(row: Row, column: str) -> float:
+    if column not in row:
+        raise ValueError(f"the rows have no column {column!r}; choose one such as base")
     try:
-        return float(row[column].replace(",", "."))
-    except (KeyError, ValueError):
-        raise ValueError(f"{column!r} is no column of numbers; choose one such as base") from None
+        value = float(row[column])
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"{column} has {row[column]!r}; mend it, or choose a column of numbers")
+    return value
 
 
-def distinct(rows: list[Row], column: str) -> int:
-    return len({row.get(column) for row in rows})
+def setting(row: Row, name: str) -> str:
+    """What was chosen. It comes from the label where it can, since spreadsheets round numbers."""
+    if name in WORDS:
+        text = row.get(name, "").strip()
+        return text if name == "cpu" else text.lower()
+    chosen = dict(re.findall(r"(\w+)=([!-~]+)", row.get("point", "")))
+    if name in chosen:
+        return str(chosen[name])
+    # Unless they were chosen, these two follow from the others.
+    if (chosen and name in ("modulus", "trapdoor_stddev")) or not row.get(name):
+        return ""
+    return row[name] if name == "modulus" else f"{number(row, name):.12g}"
 
 
-def label(row: Row, columns: list[str]) -> str:
-    parts = [
-        f"{name} = {number(row, name):.5g}" if name in INPUTS else row[name] for name in columns
-    ]
-    return ", ".join(parts).replace("$", r"\$")  # matplotlib reads $...$ as a formula.
+def distinct(rows: list[Row], name: str) -> int:
+    return len({setting(row, name) for row in rows})
 
 
-def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
-    """One panel for each column, and one curve for each setting of the other inputs."""
-    from matplotlib.figure import Figure
+def label(row: Row, names: list[str]) -> str:
+    settings = [(name, setting(row, name)) for name in names]
+    parts = [text if name in WORDS else f"{name} = {text}" for name, text in settings if text]
+    shown = "".join(c if c.isprintable() else "?" for c in ", ".join(parts))
+    return shown.replace("$", r"\$")  # matplotlib reads $...$ as a formula.
 
-    others = [name for name in ("scheme", *INPUTS, *MACHINE) if name != x and name in rows[0]]
+
+def parameters(rows: list[Row], x: str) -> list[str]:
+    """All but x. The modulus changes with n and bits, so it counts only where nothing else does."""
+    names = [name for name in (*WORDS[:2], *INPUTS, *WORDS[2:]) if name != x]
+    if x == "modulus":
+        return [name for name in names if name != "bits"]
+    others = [name for name in names if name != "modulus"]
+    points = {(row.get(x), label(row, others), setting(row, "modulus")) for row in rows}
+    return others if len(points) == len({point[:2] for point in points}) else names
+
+
+def curves_of(rows: list[Row], x: str) -> tuple[dict[str, list[Row]], str]:
+    """The rows by the name of their curve, and a title with what they all share."""
+    others = parameters(rows, x)
     varying = [name for name in others if distinct(rows, name) > 1]
     curves: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        curves[label(row, varying)].append(row)
+        curves[label(row, varying) or "default"].append(row)
+    return curves, label(rows[0], [name for name in others if name not in varying])
+
+
+def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
+    """One panel for each column, and one curve for each setting of the other parameters."""
+    from matplotlib.figure import Figure
+
+    rows = [row for row in rows if row.get(x) != ""]
+    if not rows:
+        raise ValueError(f"no row has a value for {x}; choose another --x")
+    curves, title = curves_of(rows, x)
 
     across = min(len(columns), 4 if len(columns) > 6 else 3)
     down = -(-len(columns) // across)
-    figure = Figure(figsize=(max(3.6 * across, 7), 3 * down + 1), layout="constrained")
-    for position, column in enumerate(columns, 1):
-        axes = figure.add_subplot(down, across, position)
+    width = max(3.6 * across, 7)
+    # The legend has a strip of its own, since matplotlib 3.6 makes no room for a figure's.
+    entries = max(1, int(width / (0.6 + 0.08 * max(map(len, curves)))))
+    heights = [3.0] * down + [0.25 * math.ceil(len(curves) / entries)]
+    figure = Figure(figsize=(width, sum(heights) + 0.8), layout="constrained")
+    grid = figure.add_gridspec(down + 1, across, height_ratios=heights)
+    for position, column in enumerate(columns):
+        axes = figure.add_subplot(grid[divmod(position, across)])
         for index, (name, curve) in enumerate(curves.items()):
             values = defaultdict(list)
             for row in curve:
@@ -101,10 +221,12 @@ def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
             axes.set_yscale("log")
         else:
             axes.set_ylim(0, 1.08 * axes.dataLim.y1)
-    figure.suptitle(label(rows[0], [n for n in others if n not in varying]), size=10, wrap=True)
-    if varying:
+    figure.suptitle(title, size=10, wrap=True)
+    if len(curves) > 1:
         legend = figure.axes[0].get_legend_handles_labels()
-        figure.legend(*legend, loc="outside lower center", ncols=across, frameon=False)
+        strip = figure.add_subplot(grid[down, :])
+        strip.set_axis_off()
+        strip.legend(*legend, loc="center", ncols=entries, frameon=False)
     figure.savefig(out, dpi=110)
 
 
@@ -114,7 +236,7 @@ def main() -> int:
     )
     parser.add_argument("files", nargs="+", type=Path, help="rows, such as those of all shards")
     parser.add_argument("--x", help="the horizontal axis (default: the input with the most values)")
-    parser.add_argument("--y", default=",".join(TITLES), help="columns, one panel for each")
+    parser.add_argument("--y", help="columns, one panel for each (default: main times and sizes)")
     parser.add_argument("--out", type=Path, required=True, help="a .png, .svg or .pdf file")
     parser.add_argument("--force", action="store_true", help="replace the picture if it exists")
     options = parser.parse_args()
@@ -124,11 +246,14 @@ def main() -> int:
         rows = [row for path in options.files for row in read_rows(path)]
         if not rows:
             raise ValueError("no point was measured; see the rows' reason column")
-        x = options.x or max(INPUTS, key=lambda name: distinct(rows, name))
-        plot(rows, x, options.y.split(","), options.out)
+        axes = [name for name in INPUTS if name != "modulus" and all(row.get(name) for row in rows)]
+        x = options.x or max(axes, key=lambda name: distinct(rows, name), default="n")
+        present = [name for name in TITLES if any(row.get(name) for row in rows)]
+        columns = options.y.split(",") if options.y else present or ["sign_ms"]
+        plot(rows, column_name(x), [column_name(name) for name in columns], options.out)
     except ImportError:
         problem = "matplotlib is missing; install python3-matplotlib"
-    except (OSError, ValueError, csv.Error) as error:
+    except (OSError, ValueError) as error:
         problem = str(error)
     else:
         return 0
