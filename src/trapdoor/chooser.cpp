@@ -12,8 +12,8 @@ namespace postern {
 namespace {
 
 using detail::concat;
+using detail::kHybridMargin;
 
-constexpr double kHybridMargin = 1.04;
 constexpr std::size_t kLeastDegree = 256;
 constexpr std::size_t kLargestDegree = 8192;
 constexpr std::size_t kMostDigits = 12;
@@ -129,6 +129,9 @@ class Search {
 
 TrapdoorParams choose_params(const SecurityGoal& goal) {
   if (goal.bits == 0) throw ParameterError("0 bits are no security level; choose one such as 128");
+  if (goal.bits > detail::kSeedBits)
+    throw ParameterError(concat("no key can reach ", goal.bits, " bits, since its seed has only ",
+                                detail::kSeedBits, "; choose that many or fewer"));
   if (goal.rank == 0 || goal.rank > kMaxRank)
     throw ParameterError(concat("rank ", goal.rank, " is not possible; choose 1 to ", kMaxRank));
   Search search(goal);

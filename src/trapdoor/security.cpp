@@ -3,9 +3,11 @@
 #include "postern/trapdoor/security.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "postern/support/error.hpp"
+#include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
 namespace {
@@ -19,8 +21,12 @@ constexpr double kSieveTime = 0.292;      // Bits for each unit of the block siz
 constexpr double kSieveVectors = 0.2075;  // Likewise, of the short vectors that one sieve leaves.
 constexpr double kLeastBlock = 40;
 constexpr std::size_t kMaxCount = std::size_t{1} << 48;
-constexpr std::size_t kSaltBytes = 40;
-constexpr std::size_t kSeedBytes = 32;
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+struct Cost {
+  double bits;
+  bool is_floor;  // No block size works, and these are the bits of the largest.
+};
 
 // ln delta, the root-Hermite factor that BKZ reaches.
 double log_hermite(double block) {
@@ -29,29 +35,47 @@ double log_hermite(double block) {
 
 // The cost of the least block size that works, or else of `top`. In: larger ones work too.
 template <class Works>
-double bits_of_least_block(double top, const Works& works) {
+Cost cost_of_least_block(double top, const Works& works) {
   double too_small = kLeastBlock - 1;
   double enough = top;
   while (enough - too_small > 1) {
     const double middle = std::floor((too_small + enough) / 2);
     (works(middle) ? enough : too_small) = middle;
   }
-  return kSieveTime * enough;
+  return {kSieveTime * enough, !works(std::max(enough, kLeastBlock))};
+}
+
+// A coefficient of a secret. Under width 1 the discrete Gaussian is narrower than its parameter t.
+struct Coefficient {
+  double log_width;
+  double guess_bits;  // The min-entropy: a guess of 0 is right once in 2^this tries.
+};
+
+Coefficient gaussian_coefficient(double t) {
+  if (t >= 1) return {std::log(t), std::log2(t * std::sqrt(2 * pi))};
+  const double log_weight_of_one = -1 / (2 * t * t);  // The weight itself may underflow.
+  double mass = 1;
+  double moment = 0;  // In units of that weight.
+  for (int x = 1; x <= 10; ++x) {
+    mass += 2 * std::exp(x * x * log_weight_of_one);
+    moment += 2 * x * x * std::exp((x * x - 1) * log_weight_of_one);
+  }
+  return {(log_weight_of_one + std::log(moment / mass)) / 2, std::log2(mass)};
 }
 
 class LweAttacks {
  public:
-  explicit LweAttacks(const LweProblem& problem)
+  LweAttacks(const LweProblem& problem, double log_width)
       : n_(static_cast<double>(problem.dimension)),
         m_(static_cast<double>(problem.samples)),
         log_q_(problem.modulus.log2() * ln2),
-        log_t_(std::log(problem.stddev.value())) {}
+        log_t_(log_width) {}
 
   // The secret's projection on the last block must be shorter than that block's first vector.
-  double usvp() const {
+  Cost usvp() const {
     const double top = n_ + m_ + 1;
     const double volume = (n_ + 1) * log_q_ - log_t_;
-    return bits_of_least_block(top, [&](double block) {
+    return cost_of_least_block(top, [&](double block) {
       const double slope = log_hermite(block);
       const double d = best_dimension(volume / slope, block, top);
       return log_t_ + std::log(block) / 2 <= (2 * block - d - 1) * slope + log_q_ - volume / d;
@@ -60,9 +84,10 @@ class LweAttacks {
 
   // A short dual vector leaves noise of width tau q; sieves are repeated until there are enough
   // vectors to tell that from uniform. Past 2^15 the block sizes are only sampled.
-  double dual() const {
+  Cost dual() const {
     const double top = n_ + m_;
-    double best = kSieveTime * top;
+    const double untried = kSieveTime * (std::max(top, kLeastBlock) + 1);
+    double best = untried;
     double block = kLeastBlock;
     while (kSieveTime * block < best) {
       const double slope = log_hermite(block);
@@ -74,7 +99,7 @@ class LweAttacks {
       }
       block += std::max(1.0, std::floor(block / 0x1p14));
     }
-    return best;
+    return {std::min(best, kSieveTime * top), best >= untried};
   }
 
  private:
@@ -95,10 +120,79 @@ void require_modulus(const Integer& modulus) {
     throw ParameterError(concat("modulus ", modulus, " is too small; choose 2 or more"));
 }
 
-// The entropy of Gaussian coefficients. Under a width of 1/2 that formula falls short.
-std::size_t gaussian_bytes(std::size_t coefficients, double stddev) {
-  const double bits = std::log2(std::sqrt(kTwoPiE) * std::max(stddev, 0.5));
-  return static_cast<std::size_t>(std::ceil(static_cast<double>(coefficients) * bits / 8));
+struct SisEstimate {
+  double bits;
+  std::optional<std::string> caveat{};
+};
+
+// A uniform matrix maps one vector in q^N to zero, so a ball with fewer points is expected to hold
+// no solution. Its volume counts them once the radius allows for the unit cube around each; without
+// that, many columns would hide solutions that use only some.
+bool lacks_solution(double cols, double log_volume, double bound) {
+  const double radius = std::hypot(bound, std::sqrt(cols / 12));
+  return bound < 1 || cols * std::log(radius * std::sqrt(kTwoPiE / cols)) < log_volume;
+}
+
+SisEstimate attack_sis(const SisProblem& problem) {
+  require_count("dimension", problem.dimension);
+  require_count("columns", problem.cols);
+  require_modulus(problem.modulus);
+  const double bound = problem.bound;
+  if (!std::isfinite(bound) || bound <= 0)
+    throw ParameterError(concat("bound ", bound, " is no length; choose a positive one"));
+  const auto because = [&](std::string_view cause) {
+    return concat("the SIS bound ", bound, cause);
+  };
+  const double modulus = problem.modulus.to_double();
+  if (bound >= modulus)
+    return {0, because(" reaches the modulus, so (q, 0, ..., 0) is a solution and nothing is "
+                       "proved against forgery")};
+  const double guess_bits = static_cast<double>(problem.dimension) * problem.modulus.log2();
+  const double volume = guess_bits * ln2;
+  auto d = static_cast<double>(problem.cols);
+  if (lacks_solution(d, volume, bound))
+    return {kNever, because(" is so small that no solution is expected to exist")};
+
+  const double log_bound = std::log(bound);
+  if (log_bound > 0) d = std::min(d, std::floor(2 * volume / log_bound));
+  const auto [bits, is_floor] = cost_of_least_block(
+      d, [&](double block) { return (d - 1) * log_hermite(block) + volume / d <= log_bound; });
+  if (guess_bits < bits) return {guess_bits, "the SIS figure is the cost of guessing a solution"};
+  if (2 * bound >= modulus - 1)
+    return {bits, because(" is over half the modulus, where the figure is unchecked and may be "
+                          "too high")};
+  if (is_floor) return {bits, because(" is met by no block size, so the figure is only a floor")};
+  return {bits};
+}
+
+// Two preimages of one target differ by a kernel vector of at most twice the bound.
+SisEstimate attack_preimages(const TrapdoorParams& params, std::size_t cols, double norm_bound) {
+  const Ring& ring = params.ring();
+  return attack_sis(
+      {ring.degree() * params.rank(), ring.modulus(), ring.degree() * cols, 2 * norm_bound});
+}
+
+double within_seed(double bits) { return std::min(bits, static_cast<double>(detail::kSeedBits)); }
+
+// Of a trapdoor with these columns and this bound, whose root has these parameters.
+SecurityEstimate estimate_under(const TrapdoorParams& root, std::size_t cols, double norm_bound) {
+  const auto [sis, caveat] = attack_preimages(root, cols, norm_bound);
+  SecurityEstimate estimate{0, within_seed(sis), std::nullopt, {}, sis};
+  if (caveat) estimate.caveats.push_back(*caveat);
+  if (root.construction() == Construction::statistical) {
+    estimate.key_recovery_bits =
+        within_seed(attack_preimages(root, root.cols(), root.norm_bound()).bits);
+    return estimate;
+  }
+
+  // Each column of T has a secret of its own. Granting all their samples to one errs safely.
+  const Ring& ring = root.ring();
+  const LweEstimate& lwe = estimate.lwe.emplace(
+      estimate_lwe({ring.degree() * root.rank(), ring.modulus(), root.trapdoor_stddev(),
+                    ring.degree() * root.trapdoor_cols()}));
+  estimate.key_recovery_bits = within_seed(lwe.bits());
+  estimate.caveats.insert(estimate.caveats.end(), lwe.caveats.begin(), lwe.caveats.end());
+  return estimate;
 }
 
 }  // namespace
@@ -107,75 +201,41 @@ LweEstimate estimate_lwe(const LweProblem& problem) {
   require_count("dimension", problem.dimension);
   require_count("samples", problem.samples);
   require_modulus(problem.modulus);
-  const LweAttacks attacks(problem);
-  return {attacks.usvp(), attacks.dual()};
-}
+  const double width = problem.stddev.value();
+  const Coefficient coefficient = gaussian_coefficient(width);
+  const double guess_bits = static_cast<double>(problem.dimension) *
+                            std::min(coefficient.guess_bits, problem.modulus.log2());
+  const LweAttacks attacks(problem, coefficient.log_width);
+  const Cost usvp = attacks.usvp();
+  const Cost dual = attacks.dual();
 
-double estimate_sis(const SisProblem& problem) {
-  require_count("dimension", problem.dimension);
-  require_count("columns", problem.cols);
-  require_modulus(problem.modulus);
-  if (!std::isfinite(problem.bound) || problem.bound <= 0)
-    throw ParameterError(concat("bound ", problem.bound, " is no length; choose a positive one"));
-  if (problem.bound >= problem.modulus.to_double()) return 0;
-  const double volume = static_cast<double>(problem.dimension) * problem.modulus.log2() * ln2;
-  const double log_bound = std::log(problem.bound);
-  auto d = static_cast<double>(problem.cols);
-  if (log_bound > 0) d = std::min(d, std::floor(2 * volume / log_bound));
-  return bits_of_least_block(
-      d, [&](double block) { return (d - 1) * log_hermite(block) + volume / d <= log_bound; });
-}
-
-std::optional<std::string> sis_caveat(const SisProblem& problem) {
-  const double modulus = problem.modulus.to_double();
-  if (problem.bound >= modulus)
-    return concat("the SIS bound ", problem.bound, " reaches the modulus, so (q, 0, ..., 0) is a ",
-                  "solution and nothing is proved against forgery");
-  if (2 * problem.bound >= modulus - 1)
-    return concat("the SIS bound ", problem.bound, " is over half the modulus, where the ",
-                  "figure is unchecked and may be too high");
-  return std::nullopt;
-}
-
-SecurityEstimate estimate_security(const TrapdoorParams& params) {
-  const Ring& ring = params.ring();
-  const std::size_t dimension = ring.degree() * params.rank();
-  // Two preimages of one target differ by a kernel vector of at most twice the bound.
-  const SisProblem sis{dimension, ring.modulus(), ring.degree() * params.cols(),
-                       2 * params.norm_bound()};
-  const double forgery = estimate_sis(sis);
-  SecurityEstimate estimate{forgery, forgery, std::nullopt, {}};
-  if (const auto caveat = sis_caveat(sis)) estimate.caveats.push_back(*caveat);
-  if (params.construction() == Construction::statistical) return estimate;
-
-  // Each column of T has a secret of its own. Granting all their samples to one errs safely.
-  const Stddev width = params.trapdoor_stddev();
-  estimate.lwe =
-      estimate_lwe({dimension, ring.modulus(), width, ring.degree() * params.trapdoor_cols()});
-  estimate.key_recovery_bits = estimate.lwe->bits();
-  if (width.value() < 1)
+  LweEstimate estimate{std::min(usvp.bits, guess_bits), std::min(dual.bits, guess_bits)};
+  if (width < 1)
     estimate.caveats.push_back(
-        concat("the trapdoor's width ", width.value(),
-               " is under 1, where hybrid attacks beat the key-recovery figure"));
+        concat("the LWE width ", width, " is under 1, where hybrid attacks may beat the figures"));
+  for (const auto& [name, cost] : {std::pair("usvp", usvp), std::pair("dual", dual)}) {
+    if (guess_bits < cost.bits) {
+      estimate.caveats.push_back(concat(name, " is the cost of guessing the LWE secret"));
+    } else if (cost.is_floor) {
+      estimate.caveats.push_back(
+          concat(name, " is only a floor, since no block size works, as with too few samples"));
+    }
+  }
   return estimate;
 }
 
-std::size_t detail::signature_bytes(std::size_t coefficients, double stddev) {
-  return kSaltBytes + gaussian_bytes(coefficients, stddev);
+double estimate_sis(const SisProblem& problem) { return attack_sis(problem).bits; }
+
+std::optional<std::string> sis_caveat(const SisProblem& problem) {
+  return attack_sis(problem).caveat;
 }
 
-SizeEstimate estimate_sizes(const TrapdoorParams& params) {
-  const std::size_t degree = params.ring().degree();
-  const std::size_t row = degree * params.trapdoor_cols();
-  std::size_t residue_bits = 0;
-  for (const Integer& modulus : params.ring().moduli()) residue_bits += (modulus - 1).bit_length();
-  const Integer public_bytes = (Integer(row) * params.rank() * residue_bits + 7) / 8;
-  // A secret key has the public seed, the public key's digest, and a secret for signing.
-  return {.public_key_bytes = kSeedBytes + static_cast<std::size_t>(public_bytes.to_int64()),
-          .secret_key_bytes = 3 * kSeedBytes + gaussian_bytes(row * params.trapdoor_rows(),
-                                                              params.trapdoor_stddev().value()),
-          .signature_bytes = detail::signature_bytes(degree * (params.cols() - params.rank()),
-                                                     params.stddev().value())};
+SecurityEstimate estimate_security(const TrapdoorParams& params) {
+  return estimate_under(params, params.cols(), params.norm_bound());
+}
+
+SecurityEstimate estimate_security(const Trapdoor& trapdoor) {
+  return estimate_under(trapdoor.params(), trapdoor.public_matrix().cols(), trapdoor.norm_bound());
 }
 
 }  // namespace postern

@@ -55,6 +55,28 @@ class Params(CommandTest):
         narrow = "--n 1024 --bits 22 --trapdoor-stddev 0.9"
         self.assertIn(b"under 1", self.postern(f"params {narrow}").stderr)
 
+    def test_figures_outside_the_model_say_so_in_the_output(self) -> None:
+        lwe = "--lwe --dimension 600 --modulus 3329 --stddev 3 --samples"
+        self.assertIn("usvp is only a floor", self.facts(f"{lwe} 10")["caveats"])
+        self.assertIsNone(self.facts(f"{lwe} 1200")["caveats"])
+        sis = self.facts("--sis --dimension 512 --modulus 12289 --columns 1024 --bound 500")
+        self.assertEqual(sis["sis"], "inf")
+        self.assertIn("no solution", sis["caveats"])
+
+    def test_a_set_stops_at_its_seed_and_its_attacks_do_not(self) -> None:
+        facts = self.facts("--scheme gpv-256")
+        for name in ("key_recovery_bits", "forgery_bits", "security_bits"):
+            self.assertEqual(facts[name], 256)
+        self.assertAlmostEqual(facts["usvp"], 271.9, delta=0.35)
+        self.assertAlmostEqual(facts["sis"], 342.5, delta=0.35)
+
+    def test_a_signature_file_is_just_under_its_maximum(self) -> None:
+        self.write("note", b"hello")
+        self.postern("keygen --scheme gpv-approx-128 --out k")
+        self.postern("sign --key k.key note")
+        most = self.facts("--scheme gpv-approx-128")["max_signature_bytes"]
+        self.assertTrue(0.85 * most < len(self.files()["note.sig"]) <= most)
+
     def test_sweep_records_the_figure(self) -> None:
         line = "sweep --n 512 --bits 24 --base 2 --format jsonl --repeats 1 --min-time 0"
         row = json.loads(self.postern(line).stdout)
@@ -70,7 +92,7 @@ class Params(CommandTest):
             f"{sis} --bound 0": "bound 0",
             f"{sis} --bound nan": "--bound",
             "params --security 128 --n 512": "--n does not go with --security",
-            "params --security 9000": "9000 bits",
+            "params --security 257": "257 bits",
             "params --security high": "--security",
             "params --approximate": "--security",
             "params --n 512 --bits 24 --bound 5": "--lwe or --sis",

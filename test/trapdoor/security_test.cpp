@@ -8,13 +8,16 @@
 
 #include "oracle/integers.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/files.hpp"
+#include "postern/trapdoor/extension.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "support/refusal.hpp"
 
 namespace postern::test {
 namespace {
 
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -49,10 +52,13 @@ TEST(Estimator, StaysWithinTheLatticeAtEveryExtreme) {
     for (const Integer& q : {Integer(2), Integer(1) << 3840}) {
       const double most = 0.292 * static_cast<double>(2 * n + 1);
       for (const double width : {Stddev::kMin, 1.0, Stddev::kMax}) {
-        const auto [usvp, dual] = estimate_lwe({n, q, Stddev(width), n});
-        EXPECT_TRUE(usvp > 0 && usvp <= most && dual > 0 && dual <= most) << usvp << ", " << dual;
-        const double sis = estimate_sis({n, q, 2 * n, width});
-        EXPECT_TRUE(sis >= 0 && sis <= most) << sis;
+        const LweEstimate lwe = estimate_lwe({n, q, Stddev(width), n});
+        for (const double bits : {lwe.usvp, lwe.dual})
+          EXPECT_TRUE(bits <= most && (width < 1 ? bits == 0 : bits > 0)) << bits;
+        const SisProblem problem{n, q, 2 * n, width};
+        const double sis = estimate_sis(problem);
+        const bool unsolvable = width < 1 || q > 2 || (width == 1 && n > 1);
+        EXPECT_TRUE(unsolvable ? std::isinf(sis) : sis >= 0 && sis <= most) << sis;
       }
     }
   }
@@ -80,9 +86,11 @@ TEST(Estimator, GivesTheNamedSetsTheirLevels) {
     SCOPED_TRACE(name);
     const auto params = TrapdoorParams::named(name);
     const SecurityEstimate estimate = estimate_security(params);
-    EXPECT_NEAR(estimate.key_recovery_bits, usvp, 0.35);
+    EXPECT_NEAR(estimate.lwe.value().usvp, usvp, 0.35);
     EXPECT_NEAR(estimate.lwe.value().dual, dual, 0.35);
-    EXPECT_NEAR(estimate.forgery_bits, forgery, 0.35);
+    EXPECT_NEAR(estimate.sis, forgery, 0.35);
+    EXPECT_EQ(estimate.key_recovery_bits, std::min(estimate.lwe.value().usvp, 256.0));
+    EXPECT_EQ(estimate.forgery_bits, std::min(estimate.sis, 256.0));
     EXPECT_THAT(estimate.caveats, IsEmpty());
     EXPECT_EQ(estimate_sizes(params).signature_bytes, bytes);
   }
@@ -102,6 +110,128 @@ TEST(Estimator, SaysWhereItsModelEnds) {
   EXPECT_EQ(statistical.key_recovery_bits, statistical.forgery_bits);
 }
 
+TEST(Estimator, CallsAFloorAFloor) {
+  LweProblem lwe{.dimension = 600, .modulus = 3329, .stddev = Stddev(3), .samples = 10};
+  const LweEstimate few = estimate_lwe(lwe);
+  EXPECT_DOUBLE_EQ(few.usvp, 0.292 * 611);
+  EXPECT_THAT(few.caveats,
+              ElementsAre(HasSubstr("usvp is only a floor"), HasSubstr("dual is only a floor")));
+  lwe.samples = 1200;
+  EXPECT_THAT(estimate_lwe(lwe).caveats, IsEmpty());
+
+  // The shortest solution has a length near 958.7, and the largest block reaches 962.5.
+  const SisProblem sis{.dimension = 512, .modulus = 15'331, .cols = 1024, .bound = 960};
+  EXPECT_DOUBLE_EQ(estimate_sis(sis), 0.292 * 1024);
+  EXPECT_THAT(sis_caveat(sis).value(), HasSubstr("only a floor"));
+  // A lattice under the least block size is broken, and its figure no floor.
+  EXPECT_THAT(estimate_lwe({8, 1 << 20, Stddev(3), 16}).caveats, IsEmpty());
+  EXPECT_FALSE(sis_caveat({8, 1 << 20, 24, 1e5}));
+}
+
+TEST(Estimator, SaysWhenSisHasNoSolution) {
+  for (const SisProblem& problem : {SisProblem{512, 15'331, 1024, 950}, {4, 17, 1 << 20, 0.99}}) {
+    EXPECT_TRUE(std::isinf(estimate_sis(problem)));
+    EXPECT_THAT(sis_caveat(problem).value(), HasSubstr("no solution"));
+  }
+  // Spare columns hide no solution, though they lengthen the Gaussian heuristic past the bound.
+  const double bits = estimate_sis({50, Integer(1) << 32, 1000, 100});
+  EXPECT_LT(bits, 150);
+  EXPECT_EQ(estimate_sis({50, Integer(1) << 32, 1'000'000, 100}), bits);
+}
+
+TEST(Estimator, NeverExceedsGuessing) {
+  // The inverse of the chance that a coefficient is 0.
+  const auto tries = [](double width) {
+    double sum = 0;
+    for (int x = -50; x <= 50; ++x) sum += std::exp(-x * x / (2 * width * width));
+    return sum;
+  };
+  for (const auto& [n, width] : {std::pair(2048U, 0.2), {2048U, 0.3}, {4U, 1.0}, {3U, 3.0}}) {
+    const LweEstimate estimate = estimate_lwe({n, 12289, Stddev(width), 4096});
+    EXPECT_NEAR(estimate.usvp, n * std::log2(tries(width)), 1e-6) << width;
+    EXPECT_EQ(estimate.dual, estimate.usvp);
+    EXPECT_THAT(estimate.caveats, Contains(HasSubstr("guessing")));
+  }
+  EXPECT_EQ(estimate_lwe({5, 4, Stddev(100), 1000}).bits(), 10);
+  EXPECT_EQ(estimate_sis({1, 1024, 1 << 20, 1}), 10);  // One column in 1024 is zero.
+  const TrapdoorParams zeros({.degree = 2048, .modulus_bits = 24, .trapdoor_stddev = Stddev(0.2)});
+  EXPECT_LT(estimate_security(zeros).key_recovery_bits, 1);
+}
+
+// The parameter 0.35 gives the real width 0.1807, at which the primal attack needs blocks of 288.
+TEST(Estimator, UsesTheRealWidthUnderOne) {
+  EXPECT_NEAR(estimate_lwe({8192, Integer(1) << 230, Stddev(0.35), 8192}).usvp, 0.292 * 288, 0.01);
+}
+
+TEST(Estimator, GivesADelegatedTrapdoorItsOwnForgeryAndItsRootsKey) {
+  auto rng = Rng::from_seed("delegated");
+  for (const auto construction : {Construction::computational, Construction::statistical}) {
+    const TrapdoorParams params(
+        {.degree = 1024, .modulus_bits = 56, .base = 256, .construction = construction});
+    const Trapdoor root = generate_trapdoor(params, rng).trapdoor;
+    const Trapdoor child = delegate(root, sample_uniform(params.ring(), 1, 7, rng), rng);
+    const SecurityEstimate of_params = estimate_security(params);
+    EXPECT_EQ(estimate_security(root).forgery_bits, of_params.forgery_bits);
+
+    const std::size_t cols = 1024 * (params.cols() + 7);
+    const double bound = 1.1 * child.stddev().value() * std::sqrt(cols);
+    const SecurityEstimate of_child = estimate_security(child);
+    EXPECT_EQ(of_child.forgery_bits,
+              estimate_sis({1024, params.ring().modulus(), cols, 2 * bound}));
+    EXPECT_LT(of_child.forgery_bits, of_params.forgery_bits);
+    EXPECT_EQ(of_child.key_recovery_bits, of_params.key_recovery_bits);
+  }
+}
+
+TEST(Estimator, RatesNoFiatShamirSetAboveGuessingItsChallenge) {
+  auto rng = Rng::from_seed("challenges");
+  for (const std::string& name : FiatShamirParams::names()) {
+    const auto params = FiatShamirParams::named(name);
+    const auto challenge =
+        FiatShamirSigningKey::generate(params, rng).sign("hello", rng).polynomials().back();
+    const std::size_t n = params.degree();
+    const std::size_t weight = n - static_cast<std::size_t>(std::ranges::count(challenge, 0));
+    const FiatShamir::Family family = params.family();
+    double bits = family == FiatShamir::Family::bliss ? 0 : static_cast<double>(weight);  // Signs.
+    // GLP has one term in each block, and the others put theirs anywhere.
+    for (std::size_t i = 0; i < weight; ++i)
+      bits += family == FiatShamir::Family::glp ? std::log2(n) - std::log2(weight)
+                                                : std::log2(n - i) - std::log2(i + 1);
+    EXPECT_LE(params.security_bits(), bits) << name;
+  }
+}
+
+// A signature whose coefficients are all equal spends its norm on the longest code.
+TEST(Sizes, BoundTheLongestSignatureWithinTheNorm) {
+  std::vector<TrapdoorParams> sets = {
+      TrapdoorParams({.degree = 1, .modulus_bits = 12, .rank = 3}),
+      TrapdoorParams({.degree = 16, .modulus_bits = 20, .construction = Construction::statistical}),
+      TrapdoorParams({.degree = 64, .modulus_bits = 30, .prime_count = 3, .base = 64, .rank = 2}),
+      TrapdoorParams({.degree = 8, .modulus_bits = 300, .base = Integer(1) << 100})};
+  for (const std::string& name : TrapdoorParams::names())
+    sets.push_back(TrapdoorParams::named(name));
+  for (const TrapdoorParams& params : sets) {
+    SCOPED_TRACE(params.ring().to_string());
+    const std::size_t rows = params.cols() - params.rank();
+    const std::size_t count = rows * params.ring().degree();
+    const auto file_bytes = [&](const std::vector<Integer>& values) {
+      const ShortMatrix tail(params.ring().degree(), rows, 1, values);
+      EXPECT_LE(tail.squared_norm(), params.squared_norm_bound());
+      return to_bytes(Signature(params, {}, tail)).size();
+    };
+    const std::size_t most = estimate_sizes(params).max_signature_bytes;
+    const double norm = params.norm_bound() * (1 - 1e-9);
+    std::size_t longest = 0;
+    for (const std::size_t used : {count, count * 9 / 10, count / 2, std::size_t{1}}) {
+      std::vector<Integer> values(used, Integer::from_double(norm / std::sqrt(used)));
+      values.resize(count);
+      longest = std::max(longest, file_bytes(values));
+    }
+    EXPECT_LE(longest, most);
+    EXPECT_GE(longest + count / 8 + 1, most);  // Rounding quotients down saves under a bit each.
+  }
+}
+
 TEST(Sizes, AreCloseToThoseOfFiles) {
   auto rng = Rng::from_seed("sizes");
   for (const auto& params :
@@ -116,6 +246,7 @@ TEST(Sizes, AreCloseToThoseOfFiles) {
     };
     expect_close(key.verifying_key(), sizes.public_key_bytes, 1);
     expect_close(key.sign("hello", rng), sizes.signature_bytes, 1.02);
+    EXPECT_LE(to_bytes(key.sign("again", rng)).size(), sizes.max_signature_bytes);
     expect_close(key, sizes.secret_key_bytes, 1.15);
   }
 }
@@ -140,8 +271,6 @@ TEST(Chooser, MeetsItsGoalWithASetThatSigns) {
                                   {80},
                                   {129},
                                   {256},
-                                  {257},
-                                  {600},
                                   {100, 1, true},
                                   {256, 1, true},
                                   {128, 3},
@@ -150,8 +279,8 @@ TEST(Chooser, MeetsItsGoalWithASetThatSigns) {
     const TrapdoorParams params = choose_params(goal);
     const SecurityEstimate estimate = estimate_security(params);
     const auto level = static_cast<double>(goal.bits);
-    EXPECT_GE(estimate.forgery_bits, level);
-    EXPECT_GE(estimate.key_recovery_bits, params.name() == "gpv" ? 1.04 * level : level);
+    EXPECT_GE(estimate.bits(), level);
+    EXPECT_GE(estimate.lwe.value().bits(), params.name() == "gpv" ? 1.04 * level : level);
     EXPECT_THAT(estimate.caveats, IsEmpty());
     EXPECT_EQ(params.rank(), goal.rank);
     EXPECT_EQ(params.dropped_digits() != 0, goal.approximate);
@@ -162,7 +291,7 @@ TEST(Chooser, MeetsItsGoalWithASetThatSigns) {
 }
 
 TEST(Chooser, RefusesWhatItCannotReach) {
-  EXPECT_REFUSED("reach 5000 bits", choose_params({.bits = 5000}));
+  EXPECT_REFUSED("its seed has only 256", choose_params({.bits = 257}));
   EXPECT_REFUSED("0 bits", choose_params({.bits = 0}));
   EXPECT_REFUSED("rank 0", choose_params({.rank = 0}));
 }

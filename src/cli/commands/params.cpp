@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "commands/commands.hpp"
 #include "io.hpp"
 #include "schemes.hpp"
@@ -13,7 +15,7 @@ constexpr std::string_view kOmissions =
 constexpr std::size_t kLargestCount = std::size_t{1} << 48;
 
 Flags all_flags() {
-  return Flags{{"--security", "BITS", "Find the set with the smallest signature at this level"},
+  return Flags{{"--security", "BITS", "Find the smallest signature at this level, up to 256"},
                {"--approximate", "", "With --security, allow approximate trapdoors"},
                scheme_flag(Gpv::names())} +
          ring_flags() +
@@ -51,6 +53,22 @@ Integer whole_modulus(const Arguments& arguments) {
   return product;
 }
 
+// JSON has no infinity, so that is given as text.
+Record bits_of(std::string_view attack, double bits) {
+  return std::isinf(bits) ? Record().set(attack, std::string("inf"))
+                          : Record().set_real(attack, rounded_bits(bits));
+}
+
+// A script reads them beside the figures, and a person as warnings.
+Record reported(const Names& caveats) {
+  for (const std::string& caveat : caveats) report(concat("warning: ", caveat));
+  return Record().set("caveats", join(caveats, "; "));
+}
+
+Record attack_facts(const LweEstimate& estimate) {
+  return bits_of("usvp", estimate.usvp).set_all(bits_of("dual", estimate.dual));
+}
+
 Record lwe_facts(const Arguments& arguments) {
   require_flags(arguments, "--lwe", {"--dimension", "--modulus", "--stddev", "--samples"});
   const LweProblem problem{.dimension = arguments.count("--dimension", 0, 1, kLargestCount),
@@ -58,11 +76,7 @@ Record lwe_facts(const Arguments& arguments) {
                            .stddev = arguments.stddev("--stddev", Stddev::smoothing()),
                            .samples = arguments.count("--samples", 0, 1, kLargestCount)};
   const LweEstimate estimate = estimate_lwe(problem);
-  if (problem.stddev.value() < 1)
-    report("warning: under width 1, hybrid attacks beat these figures");
-  return Record()
-      .set_real("usvp", rounded_bits(estimate.usvp))
-      .set_real("dual", rounded_bits(estimate.dual));
+  return attack_facts(estimate).set_all(reported(estimate.caveats));
 }
 
 Record sis_facts(const Arguments& arguments) {
@@ -71,9 +85,8 @@ Record sis_facts(const Arguments& arguments) {
                            .modulus = whole_modulus(arguments),
                            .cols = arguments.count("--columns", 0, 1, kLargestCount),
                            .bound = arguments.real("--bound", 0)};
-  const double bits = estimate_sis(problem);
-  if (const auto caveat = sis_caveat(problem)) report(concat("warning: ", *caveat));
-  return Record().set_real("sis", rounded_bits(bits));
+  const auto caveat = sis_caveat(problem);
+  return bits_of("sis", estimate_sis(problem)).set_all(reported(caveat ? Names{*caveat} : Names()));
 }
 
 // What keygen, sample and sweep take to get these parameters.
@@ -91,17 +104,17 @@ std::string choosing_flags(const TrapdoorParams& params) {
 Record set_facts(const TrapdoorParams& params) {
   const SecurityEstimate security = estimate_security(params);
   const SizeEstimate sizes = estimate_sizes(params);
-  for (const std::string& caveat : security.caveats) report(concat("warning: ", caveat));
   Record facts = Record().set("scheme", params.name()).set_all(describe(params));
-  if (security.lwe)
-    facts.set_real("usvp", rounded_bits(security.lwe->usvp))
-        .set_real("dual", rounded_bits(security.lwe->dual));
-  return facts.set_real("trapdoor_cap", params.trapdoor_cap())
+  if (security.lwe) facts.set_all(attack_facts(*security.lwe));
+  return facts.set_all(bits_of("sis", security.sis))
+      .set_real("trapdoor_cap", params.trapdoor_cap())
       .set_real("gadget_stddev", params.gadget().stddev().value())
       .set_real("error_stddev", params.error_stddev())
       .set("public_key_bytes", sizes.public_key_bytes)
       .set("secret_key_bytes", sizes.secret_key_bytes)
-      .set("signature_bytes", sizes.signature_bytes);
+      .set("signature_bytes", sizes.signature_bytes)
+      .set("max_signature_bytes", sizes.max_signature_bytes)
+      .set_all(reported(security.caveats));
 }
 
 Record chosen_facts(const Arguments& arguments) {
@@ -144,7 +157,8 @@ Command params_command() {
       .run = params,
       .notes =
           "Bits are classical core-SVP, not gate counts, and carry no margin. The search asks 4%\n"
-          "more of key recovery, against hybrid attacks. Sizes leave out the file's envelope."};
+          "more of key recovery, against hybrid attacks. Sizes leave out the file's envelope, but\n"
+          "for max_signature_bytes, which no signature's binary file exceeds."};
 }
 
 }  // namespace postern::cli

@@ -49,7 +49,7 @@ struct ParameterSet {
   std::int32_t modulus;          // q
   std::size_t weight;            // Nonzero entries of a challenge.
   std::size_t commitment_bytes;  // For each coefficient, as it is hashed.
-  int security_bits;
+  int security_bits;             // Of a lattice attack, or of guessing a challenge if that is less.
   std::variant<GlpSet, BlissSet, RingTeslaSet> family;
 };
 
@@ -69,9 +69,9 @@ inline constexpr std::array<ParameterSet, 15> kParameterSets = {{
   {"bliss-b-2", "bliss-2",  512, 12289, 23, 1, 79, BlissSet{154,  0, 107, 10, 11074, 1563, 5,  17825, true}},
   {"bliss-b-3", "bliss-3",  512, 12289, 30, 1, 85, BlissSet{216, 16, 250,  9, 10206, 1760, 6,  42270, true}},
   {"bliss-b-4", "bliss-4",  512, 12289, 39, 1, 88, BlissSet{231, 31, 271,  8,  9901, 1613, 7,  69576, true}},
-  {"ring-tesla-1",      "ring-tesla-1",       512,  8399873, 11, 1,  87, RingTeslaSet{30, 21, 2097151,  993,  814}},
+  {"ring-tesla-1",      "ring-tesla-1",       512,  8399873, 11, 1,  84, RingTeslaSet{30, 21, 2097151,  993,  814}},
   {"ring-tesla-2",      "ring-tesla-2",       512, 51750913, 19, 1,  78, RingTeslaSet{52, 23, 4194303, 3173, 2766}},
-  {"ring-tesla-chopra", "ring-tesla-chopra", 1024,  5767169, 16, 1, 135, RingTeslaSet{ 2, 19,  509644,  113,  109}},
+  {"ring-tesla-chopra", "ring-tesla-chopra", 1024,  5767169, 16, 1, 131, RingTeslaSet{ 2, 19,  509644,  113,  109}},
 }};
 // clang-format on
 

@@ -13,6 +13,8 @@
 
 namespace postern {
 
+class Trapdoor;
+
 /// Given `samples` noisy inner products modulo q with a secret of `dimension` integers, find it.
 /// Secret and noise have the same width.
 struct LweProblem {
@@ -22,9 +24,13 @@ struct LweProblem {
   std::size_t samples = 0;
 };
 
-/// Bits of security against the primal and the dual attack.
+/// Bits of security against the primal and the dual attack. Neither exceeds the cost of guessing
+/// the secret.
 struct LweEstimate {
   double usvp, dual;
+  /// One sentence for each figure that is only a floor, or otherwise outside the model.
+  std::vector<std::string> caveats{};
+
   double bits() const noexcept { return std::min(usvp, dual); }
 };
 
@@ -39,12 +45,13 @@ struct SisProblem {
   double bound = 0;
 };
 
-/// 0 if the bound reaches q.
+/// 0 if the bound reaches q, and infinity if no solution is expected.
 double estimate_sis(const SisProblem& problem);
-/// Why that figure is 0 or unchecked, if the bound is over half the modulus.
+/// Why that figure is 0, infinite, unchecked or only a floor, if it is.
 std::optional<std::string> sis_caveat(const SisProblem& problem);
 
 /// Bits of security of GPV signatures, or of any scheme that rests on the same two problems.
+/// Keys come from 256-bit seeds, so the first two figures stop at 256.
 struct SecurityEstimate {
   /// To find the trapdoor from the public matrix.
   double key_recovery_bits;
@@ -55,23 +62,30 @@ struct SecurityEstimate {
   std::optional<LweEstimate> lwe;
   /// One sentence for each way in which these parameters leave the range of the model.
   std::vector<std::string> caveats;
+  /// The lattice attack on forgery, which like those of `lwe` may cost more than 256 bits.
+  double sis = 0;
 
   double bits() const noexcept { return std::min(key_recovery_bits, forgery_bits); }
 };
 
 SecurityEstimate estimate_security(const TrapdoorParams& params);
+/// Forgery at this trapdoor's own columns and norm bound, which delegation raises. Key recovery is
+/// that of its root, a trapdoor generated with its parameters.
+SecurityEstimate estimate_security(const Trapdoor& trapdoor);
 
 /// The information in GPV keys and signatures. Files add their envelope, and the little that
 /// their codes lose.
 struct SizeEstimate {
   std::size_t public_key_bytes, secret_key_bytes, signature_bytes;
+  /// No valid signature is longer in the binary form, its envelope included.
+  std::size_t max_signature_bytes = 0;
 };
 
 SizeEstimate estimate_sizes(const TrapdoorParams& params);
 
 /// What choose_params is to reach.
 struct SecurityGoal {
-  std::size_t bits = 128;
+  std::size_t bits = 128;  ///< At most 256.
   std::size_t rank = 1;
   /// Whether digits may be dropped, which halves the sizes but serves only hashed targets.
   bool approximate = false;
@@ -82,6 +96,11 @@ struct SecurityGoal {
 TrapdoorParams choose_params(const SecurityGoal& goal);
 
 namespace detail {
+// Every key is drawn from a generator with a seed of this length, and falls to whoever guesses it.
+inline constexpr std::size_t kSeedBits = 256;
+// What the choosers ask of LWE, over the level, against hybrid attacks.
+inline constexpr double kHybridMargin = 1.04;
+
 // Of a salt and that many Gaussian coefficients.
 std::size_t signature_bytes(std::size_t coefficients, double stddev);
 }  // namespace detail
