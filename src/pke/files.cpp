@@ -103,7 +103,29 @@ Poly<> with_degree_of(const Ring& ring, const Matrix<>& poly) {
   return Poly<>(Matrix<>(ring, std::move(grid)));
 }
 
+// All that comes before the contents of a ciphertext's parts.
+void write_ciphertext_head(FieldWriter& out, const EncryptionParams& params, const Fingerprint& key,
+                           const Label& label, std::size_t parts) {
+  Codec<EncryptionParams>::write(out, params);
+  out.bytes("fingerprint", key);
+  write_texts(out, "label", label.parts());
+  out.begin_list("parts", parts);
+}
+
 }  // namespace
+
+std::uint64_t stored_ciphertext_bytes(const EncryptionParams& params, const Label& label) {
+  const EncryptionSetting& setting = setting_of(params);
+  const std::vector<std::size_t> columns = scheme_of(setting.scheme).columns(setting, label);
+  const auto write_head = [&](FieldWriter& out) {
+    write_ciphertext_head(out, params, {}, label, columns.size());
+    out.end();
+  };
+  std::uint64_t bytes =
+      encode(Codec<Ciphertext>::kKind, stored_name(params), FileForm::binary, write_head).size();
+  for (const std::size_t count : columns) bytes += setting.part_bytes(count);
+  return bytes;
+}
 
 std::string stored_name(const EncryptionParams& params) {
   const std::string name = params.name();
@@ -196,11 +218,9 @@ DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view schem
 }
 
 void Codec<Ciphertext>::write(FieldWriter& out, const Ciphertext& ciphertext) {
-  Codec<EncryptionParams>::write(out, ciphertext.params());
-  out.bytes("fingerprint", ciphertext.key_fingerprint());
-  write_texts(out, "label", ciphertext.label().parts());
+  write_ciphertext_head(out, ciphertext.params(), ciphertext.key_fingerprint(), ciphertext.label(),
+                        ciphertext.parts().size());
   const Ring sent = message_ring(ciphertext.params().ring());
-  out.begin_list("parts", ciphertext.parts().size());
   for (const auto& [row, carrier] : ciphertext.parts()) {
     out.begin_group({});
     write_residues(out, "row", row);

@@ -14,12 +14,13 @@ namespace postern {
 namespace {
 
 using detail::concat;
+using detail::kHybridMargin;
 using detail::scheme_of;
 using Setting = detail::EncryptionSetting;
 
 constexpr std::size_t kLeastDegree = 8 * kMessageBytes;
 constexpr std::size_t kPrimeBits = 60;  // The most that one of several primes may have.
-constexpr double kHybridMargin = 1.04;
+constexpr std::size_t kTagDigestBits = 256;
 
 constexpr std::size_t kKemDegree = 1024;
 constexpr std::int64_t kKemModulus = 12289;
@@ -72,7 +73,7 @@ double noise_of(const Setting& setting) {
 }
 
 // The proofs derive all ciphertext noise from width eta, so one instance covers the key as well.
-double security_of(const Setting& setting) {
+double lattice_bits(const Setting& setting) {
   const Stddev width = setting.trapdoor
                            ? std::min(Stddev::smoothing(), setting.master().trapdoor_stddev())
                            : Stddev(detail::kBinomialStddev);
@@ -81,12 +82,14 @@ double security_of(const Setting& setting) {
   return estimate_lwe({degree, setting.ring.modulus(), width, degree * columns}).bits();
 }
 
+// What no ring can raise. Two names with one digest share their tags, and so their keys.
+std::size_t most_bits(EncryptionScheme scheme) {
+  return scheme == EncryptionScheme::hibe ? kTagDigestBits / 2 : detail::kSeedBits;
+}
+
 std::size_t bytes_of(const Setting& setting) {
-  std::size_t bits = 0;
-  for (const Integer& modulus : setting.ring.moduli()) bits += (modulus - 1).bit_length();
-  const std::size_t columns =
-      setting.trapdoor ? setting.columns(scheme_of(setting.scheme).blocks(setting)) : 1;
-  return (columns * setting.ring.degree() + kLeastDegree) * bits / 8;
+  return setting.part_bytes(
+      setting.trapdoor ? setting.columns(scheme_of(setting.scheme).blocks(setting)) : 1);
 }
 
 // The fewest primes, all of one length, that make about this many bits.
@@ -132,7 +135,7 @@ std::optional<Setting> smallest_at(const Setting& task, std::size_t degree, doub
     };
     std::size_t enough = primes.front().bit_length();
     Candidate fewest = with_digits(enough);
-    if (!fewest.setting || (security > 0 && security_of(*fewest.setting) < security)) break;
+    if (!fewest.setting || (security > 0 && lattice_bits(*fewest.setting) < security)) break;
     if (!fewest.decrypts()) {
       bits = std::max(bits, static_cast<std::size_t>(std::log2(fewest.noise)));
       continue;
@@ -159,10 +162,14 @@ Setting choose(const EncryptionSpec& spec) {
   Setting task{spec.scheme, Ring({.degree = kKemDegree, .moduli = {kKemModulus}}), std::nullopt,
                spec.attributes, spec.depth.value_or(usual_depth)};
   require_task(task);
+  if (const std::size_t most = most_bits(spec.scheme); spec.security_bits > most)
+    throw ParameterError(concat(name_of(task), " cannot reach ", spec.security_bits,
+                                " bits of security, since its seeds and digests allow only ", most,
+                                "; choose that many or fewer"));
   const double security = kHybridMargin * static_cast<double>(spec.security_bits);
   if (spec.scheme == EncryptionScheme::lpr) {
     if (spec.trapdoor_params) throw ParameterError("kem-128 has no trapdoor; leave that out");
-    if (security <= security_of(task)) return task;
+    if (security <= lattice_bits(task)) return task;
   } else if (spec.trapdoor_params) {
     return with_trapdoor(task, *spec.trapdoor_params);
   } else {
@@ -223,6 +230,12 @@ double EncryptionSetting::dual_noise(Stddev key, std::size_t blocks, double bloc
   return std::hypot(narrow, std::sqrt(ring.degree()) * coefficient);
 }
 
+std::size_t EncryptionSetting::part_bytes(std::size_t row_columns) const {
+  std::size_t bits = 0;
+  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
+  return (row_columns * ring.degree() + kLeastDegree) * bits / 8;
+}
+
 double EncryptionSetting::proof_cap(std::size_t blocks) const {
   return singular_value_cap(ring.degree(), 2, blocks * gadget().digits(), Stddev::smoothing());
 }
@@ -233,7 +246,16 @@ SeededNoise EncryptionSetting::hiding_noise(std::size_t blocks) const {
 
 }  // namespace detail
 
-EncryptionParams::EncryptionParams(const EncryptionSpec& spec) : EncryptionParams(choose(spec)) {}
+// Only what is made anew is held to a level: a stored key opens whatever its strength.
+EncryptionParams::EncryptionParams(const EncryptionSpec& spec) : EncryptionParams(choose(spec)) {
+  if (!spec.trapdoor_params) return;
+  const double needed = kHybridMargin * static_cast<double>(spec.security_bits);
+  if (const double bits = lattice_bits(*setting_); bits < needed)
+    throw ParameterError(concat(
+        "this ring gives ", name(), " an estimated ", bits, " bits of security, where the level ",
+        spec.security_bits, " needs ", needed, "; raise the degree, leave out trapdoor_params, ",
+        "or lower security_bits, to 0 for a toy"));
+}
 
 EncryptionParams::EncryptionParams(Setting setting) {
   if (setting.scheme == EncryptionScheme::hibe && !setting.tags)
@@ -266,7 +288,9 @@ const std::vector<std::string>& EncryptionParams::attributes() const noexcept {
 }
 std::size_t EncryptionParams::depth() const noexcept { return setting_->depth; }
 double EncryptionParams::noise_stddev() const { return noise_of(*setting_); }
-double EncryptionParams::security_bits() const { return security_of(*setting_); }
+double EncryptionParams::security_bits() const {
+  return std::min(lattice_bits(*setting_), static_cast<double>(most_bits(scheme())));
+}
 std::size_t EncryptionParams::ciphertext_bytes() const { return bytes_of(*setting_); }
 
 // Given the key the noise is Gaussian. This allows for a key a tenth longer than the average, and

@@ -31,6 +31,8 @@ struct EncryptionSetting {
   std::size_t columns(std::size_t blocks) const {
     return master().cols() + blocks * gadget().digits();
   }
+  // Of the residues in one part of a ciphertext.
+  std::size_t part_bytes(std::size_t row_columns) const;
 
   // Dual Regev's decryption noise, for a key of that width and `blocks` blocks beside A.
   double dual_noise(Stddev key, std::size_t blocks, double block_stddev) const;
@@ -52,9 +54,12 @@ class PublicParts {
   const EncryptionSetting& setting() const noexcept { return setting_of(params); }
   const Ring& ring() const noexcept { return params.ring(); }
 
-  const Matrix<Form::ntt>& head() const;           // A, or LPR's [a, y].
-  const Poly<>& target() const;                    // u.
-  const Matrix<>& block(std::size_t index) const;  // A uniform row B of k columns.
+  const Matrix<Form::ntt>& head() const;  // A, or LPR's [a, y].
+  const Poly<>& target() const;           // u.
+  // A uniform row B of k columns. All of them take as much memory as a ciphertext, in each form
+  // that is kept, so work that is done once expands its own.
+  Matrix<> expand_block(std::size_t index) const;
+  const Matrix<>& block(std::size_t index) const;
   const Matrix<Form::ntt>& block_ntt(std::size_t index) const;
 
   EncryptionParams params;
@@ -113,6 +118,10 @@ class CpaScheme {
   virtual std::vector<std::size_t> columns(const Setting& setting, const Label& label) const = 0;
   virtual Parts encrypt(const PublicParts& key, const Label& label, Bytes message,
                         Bytes coins) const = 0;
+  // 1 if `encrypt` gives this ciphertext, and else 0, with no branch on where they differ. A scheme
+  // with long ciphertexts compares block by block, and never holds a second one.
+  virtual unsigned reproduces(const PublicParts& key, const Ciphertext& ciphertext, Bytes message,
+                              Bytes coins) const;
 
   virtual KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
                               Rng& rng) const = 0;
@@ -139,6 +148,8 @@ inline constexpr double kBinomialStddev = 2;
 // Throws ParameterError, saying what the scheme takes, unless the label is of that kind.
 void require_kind(const EncryptionParams& params, const Label& label, Label::Kind kind,
                   std::string_view object);
+// Of the binary file of a ciphertext with this canonical label.
+std::uint64_t stored_ciphertext_bytes(const EncryptionParams& params, const Label& label);
 void require_levels(const Label& path, std::size_t most);
 // Throws DecryptionError, naming both labels.
 [[noreturn]] void refuse_ciphertext(const Label& key, const Label& ciphertext);

@@ -2,9 +2,11 @@
 // it and B[i, 1] for those who hold it. A key uses one of each pair, and a ciphertext has those
 // that its clause allows. An `or` is one ciphertext for each clause.
 #include <algorithm>
+#include <functional>
 
 #include "policy.hpp"
 #include "postern/lattice/blocks.hpp"
+#include "postern/support/storage.hpp"
 #include "postern/trapdoor/extension.hpp"
 #include "scheme.hpp"
 
@@ -68,12 +70,35 @@ std::vector<std::size_t> blocks_of_key(const EncryptionSetting& setting, const L
   return blocks;
 }
 
-Matrix<> extension(const PublicParts& key, const Label& attributes) {
+Matrix<> extension(const PublicParts& key, const Label& attributes, const auto& get_block) {
   const std::size_t k = key.setting().gadget().digits();
   const std::vector<std::size_t> blocks = blocks_of_key(key.setting(), attributes);
   Matrix<> row(key.ring(), 1, k * blocks.size());
-  for (std::size_t i = 0; i < blocks.size(); ++i) row.set_block(0, k * i, key.block(blocks[i]));
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    row.set_block(0, k * i, std::invoke(get_block, key, blocks[i]));
   return row;
+}
+
+RowBlocks blocks_of_clause(const PublicParts& key, const Clause& clause) {
+  std::vector<std::size_t> allowed;
+  for (std::size_t block = 0; block < clause.size(); ++block)
+    if (clause[block]) allowed.push_back(block);
+  return {allowed.size(), key.setting().gadget().digits(), key.setting().block_noise,
+          [&key, allowed](std::size_t i) { return key.block_ntt(allowed[i]); }};
+}
+
+// Under one w, two clauses would admit keys that satisfy neither.
+ByteVector coins_of_clause(Bytes coins, std::size_t index) {
+  return library_xof("clause", coins.span(), index).bytes(32);
+}
+
+// The parameters keep one clause under the limit, but not their sum.
+void require_storable(const EncryptionParams& params, const Label& policy) {
+  if (const std::uint64_t bytes = stored_ciphertext_bytes(params, policy); bytes >= kMaxStoredBytes)
+    throw ParameterError(concat("a ciphertext for the policy ", detail::quote(policy.to_string()),
+                                " would take ", bytes >> 20, " MiB, past the limit of ",
+                                kMaxStoredBytes >> 30,
+                                " GiB; use fewer clauses, or encrypt for each one separately"));
 }
 
 class CpAbe final : public CpaScheme {
@@ -107,33 +132,39 @@ class CpAbe final : public CpaScheme {
     return counts;
   }
 
-  // Each clause has its own coins: under one w, two clauses would admit keys that satisfy neither.
   Parts encrypt(const PublicParts& key, const Label& policy, Bytes message,
                 Bytes coins) const override {
-    const Setting& setting = key.setting();
+    require_storable(key.params, policy);
     const auto u = to_ntt(key.target());
     Parts parts;
-    for (const Clause& clause : clauses_of(setting, policy)) {
-      std::vector<std::size_t> allowed;
-      for (std::size_t block = 0; block < clause.size(); ++block)
-        if (clause[block]) allowed.push_back(block);
-      const RowBlocks rows{allowed.size(), setting.gadget().digits(), setting.block_noise,
-                           [&](std::size_t i) { return key.block_ntt(allowed[i]); }};
-      const ByteVector own_coins = library_xof("clause", coins.span(), parts.size()).bytes(32);
-      parts.push_back(dual_regev_encrypt(key.head(), rows, u, message, own_coins));
-    }
+    for (const Clause& clause : clauses_of(key.setting(), policy))
+      parts.push_back(dual_regev_encrypt(key.head(), blocks_of_clause(key, clause), u, message,
+                                         coins_of_clause(coins, parts.size())));
     return parts;
+  }
+  unsigned reproduces(const PublicParts& key, const Ciphertext& ciphertext, Bytes message,
+                      Bytes coins) const override {
+    const auto u = to_ntt(key.target());
+    const std::vector<Clause> clauses = clauses_of(key.setting(), ciphertext.label());
+    unsigned agree = 1;
+    for (std::size_t i = 0; i < clauses.size(); ++i)
+      agree &= dual_regev_reproduces(key.head(), blocks_of_clause(key, clauses[i]), u, message,
+                                     coins_of_clause(coins, i), ciphertext.parts()[i]);
+    return agree;
   }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& attributes,
                       Rng& rng) const override {
     return {sorted_attributes(attributes, key.setting().attributes),
-            sample_left(issuer.trapdoor, extension(key, attributes), key.target(), rng)};
+            sample_left(issuer.trapdoor, extension(key, attributes, &PublicParts::block),
+                        key.target(), rng)};
   }
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     return secret.x.rows() == key.setting().columns(key.setting().attributes.size()) &&
-           beside(key.matrix.value().matrix(), extension(key, secret.label)) * secret.x ==
+           beside(key.matrix.value().matrix(),
+                  extension(key, secret.label, &PublicParts::expand_block)) *
+                   secret.x ==
                key.target().matrix();
   }
 

@@ -2,10 +2,12 @@
 // Vinayagamurthy, over a ring. A wire with the bit x has a row B, and in a ciphertext the block
 // c = w (B + x g) + noise. Gates act on both, and a key for f is a preimage under [A | B_f + g].
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "policy.hpp"
 #include "postern/lattice/blocks.hpp"
+#include "postern/lattice/ring_multiplier.hpp"
 #include "postern/trapdoor/extension.hpp"
 #include "postern/trapdoor/widths.hpp"
 #include "scheme.hpp"
@@ -95,8 +97,11 @@ class RowGates {
     bool bit;
   };
 
-  explicit RowGates(const PublicParts& key, const Ciphertext* ciphertext = nullptr)
+  using GetBlock = std::function<Matrix<>(const PublicParts& key, std::size_t index)>;
+
+  RowGates(const PublicParts& key, GetBlock get_block, const Ciphertext* ciphertext = nullptr)
       : key_(key),
+        get_block_(std::move(get_block)),
         gadget_(key.setting().gadget()),
         ciphertext_(ciphertext),
         minus_g_(key.ring(), ciphertext != nullptr ? 2 : 1, gadget_.digits()) {
@@ -106,16 +111,23 @@ class RowGates {
   }
 
   Wire input(std::size_t index) const {
-    if (ciphertext_ == nullptr) return {key_.block(index), false};
+    Matrix<> block = get_block_(key_, index);
+    if (ciphertext_ == nullptr) return {std::move(block), false};
     const Matrix<>& row = ciphertext_->parts().front().row;
-    return {
-        above(key_.block(index), row.block(0, key_.setting().columns(index), 1, gadget_.digits())),
-        held_[index]};
+    return {above(block, row.block(0, key_.setting().columns(index), 1, gadget_.digits())),
+            held_[index]};
   }
   Wire negate(const Wire& wire) const { return {minus_g_ - wire.rows, !wire.bit}; }
   // With D = G^-1(-B_1):  B = -g - B_2 D,  and  c = -c_2 D - x_2 c_1.
+  // D is k times as large as a row, so it is made a column at a time.
   Wire nand(const Wire& left, const Wire& right) const {
-    Matrix<> rows = minus_g_ - right.rows * gadget_.decompose(-row_of(left.rows, 0));
+    const RingMultiplier multiplier(key_.ring(), grid_of(right.rows));
+    Grid sum = grid_of(minus_g_);
+    for (std::size_t col = 0; col < gadget_.digits(); ++col) {
+      const ShortMatrix digits = gadget_.decompose(-left.rows.block(0, col, 1, 1));
+      multiplier.accumulate(sum, Sign::minus, view_of(digits), col);
+    }
+    Matrix<> rows(key_.ring(), std::move(sum));
     if (ciphertext_ != nullptr && right.bit)
       rows.set_block(1, 0, row_of(rows, 1) - row_of(left.rows, 1));
     return {std::move(rows), !(left.bit && right.bit)};
@@ -133,6 +145,7 @@ class RowGates {
   }
 
   const PublicParts& key_;
+  GetBlock get_block_;
   const Gadget& gadget_;
   const Ciphertext* ciphertext_;
   Matrix<> minus_g_;
@@ -206,6 +219,16 @@ struct TermGates {
   }
 };
 
+// B_i + x_i g for each attribute.
+RowBlocks blocks_for(const PublicParts& key, const Label& attributes) {
+  const EncryptionSetting& setting = key.setting();
+  return {setting.attributes.size(), setting.gadget().digits(), setting.block_noise,
+          [&key, held = held_attributes(attributes, setting.attributes),
+           g = Matrix<Form::ntt>::identity(key.ring(), 1) * setting.gadget()](std::size_t i) {
+            return held[i] ? key.block_ntt(i) + g : key.block_ntt(i);
+          }};
+}
+
 class KpAbe final : public CpaScheme {
   Kinds kinds() const override { return {Label::Kind::policy, Label::Kind::attributes}; }
   std::size_t blocks(const Setting& setting) const override { return setting.attributes.size(); }
@@ -230,13 +253,13 @@ class KpAbe final : public CpaScheme {
 
   Parts encrypt(const PublicParts& key, const Label& attributes, Bytes message,
                 Bytes coins) const override {
-    const Setting& setting = key.setting();
-    const auto g = Matrix<Form::ntt>::identity(key.ring(), 1) * setting.gadget();
-    const std::vector<bool> held = held_attributes(attributes, setting.attributes);
-    const RowBlocks rows{held.size(), g.cols(), setting.block_noise, [&](std::size_t i) {
-                           return held[i] ? key.block_ntt(i) + g : key.block_ntt(i);
-                         }};
-    return {dual_regev_encrypt(key.head(), rows, to_ntt(key.target()), message, coins)};
+    return {dual_regev_encrypt(key.head(), blocks_for(key, attributes), to_ntt(key.target()),
+                               message, coins)};
+  }
+  unsigned reproduces(const PublicParts& key, const Ciphertext& ciphertext, Bytes message,
+                      Bytes coins) const override {
+    return dual_regev_reproduces(key.head(), blocks_for(key, ciphertext.label()),
+                                 to_ntt(key.target()), message, coins, ciphertext.parts().front());
   }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& policy,
@@ -247,7 +270,8 @@ class KpAbe final : public CpaScheme {
         compile(setting, widths, parse_policy(policy.parts().front(), setting.attributes));
     const PreimageSampler sampler =
         issuer.trapdoor.sampler({.stddev = widths.key_width(widths.of(circuit))});
-    ShortMatrix x = sample_left(sampler, RowGates(key).output(circuit), key.target(), rng);
+    ShortMatrix x =
+        sample_left(sampler, RowGates(key, &PublicParts::block).output(circuit), key.target(), rng);
     return {policy, std::move(x), std::move(circuit)};
   }
 
@@ -256,7 +280,9 @@ class KpAbe final : public CpaScheme {
     return secret.x.rows() == setting.columns(1) && setting.tolerates(noise(setting, &secret)) &&
            evaluate(secret.circuit, setting.attributes.size(), TermGates()) ==
                TermGates::of(parse_policy(secret.label.parts().front(), setting.attributes)) &&
-           beside(key.matrix.value().matrix(), RowGates(key).output(secret.circuit)) * secret.x ==
+           beside(key.matrix.value().matrix(),
+                  RowGates(key, &PublicParts::expand_block).output(secret.circuit)) *
+                   secret.x ==
                key.target().matrix();
   }
 
@@ -267,7 +293,11 @@ class KpAbe final : public CpaScheme {
     if (evaluate(secret.circuit, bits.held.size(), bits) == 0)
       refuse_ciphertext(secret.label, ciphertext.label());
     const auto& [row, carrier] = ciphertext.parts().front();
-    const Matrix<> output = RowGates(key, &ciphertext).output(secret.circuit);
+    // Encrypting again needs every block in NTT form, so no other is kept.
+    const auto get_block = [](const PublicParts& of, std::size_t index) {
+      return to_coeff(of.block_ntt(index));
+    };
+    const Matrix<> output = RowGates(key, get_block, &ciphertext).output(secret.circuit);
     return CpaCiphertext{beside(row.block(0, 0, 1, setting.columns(0)), output), carrier}.phase(
         secret.x);
   }

@@ -18,11 +18,12 @@ struct EncryptionSetting;
 inline constexpr std::size_t kMaxEncryptionDepth = 8;
 inline constexpr std::size_t kMaxCiphertextBytes = std::size_t{1} << 30;
 
-/// docs/encryption.md gives each one's security notion and caveats.
+/// docs/encryption.md gives each one's security notion and caveats. All need a random oracle, for
+/// their KEM and for the rows that they expand from a public seed.
 enum class EncryptionScheme : std::uint8_t {
   lpr,      ///< Public-key encryption from Ring-LWE.
-  gpv_ibe,  ///< Identity-based, with a random oracle.
-  hibe,     ///< Hierarchical identity-based, without one. At depth 1 it is the tag IBE.
+  gpv_ibe,  ///< Identity-based, by hashing a name to a target.
+  hibe,     ///< Hierarchical identity-based, by tags. At depth 1 it is the tag IBE.
   cp_abe,   ///< Keys have attributes, and ciphertexts a policy.
   kp_abe,   ///< Keys have a policy, and ciphertexts attributes.
 };
@@ -34,9 +35,10 @@ struct EncryptionSpec {
   std::vector<std::string> attributes{};
   /// The levels of a HIBE, by default 2; or of a full tree of gates in KP-ABE, by default 3.
   std::optional<std::size_t> depth{};
-  /// The estimate must reach 1.04 times this. 0 gives the smallest ring that decrypts, for tests.
+  /// At most 256, or 128 in a HIBE. The Ring-LWE estimate must reach 1.04 times this. For tests, 0
+  /// takes any ring that decrypts, and by default the smallest.
   std::size_t security_bits = 128;
-  /// Your own ring and gadget, in place of a search. They must decrypt, but may be insecure.
+  /// Your own ring and gadget, in place of a search. They must decrypt and meet `security_bits`.
   std::optional<TrapdoorParams> trapdoor_params{};
 };
 
@@ -66,7 +68,8 @@ class EncryptionParams {
   double noise_stddev() const;
   /// log2 of a bound on the chance that such a key misreads a message. It stops at -1024.
   double log2_failure() const;
-  /// The estimate for the Ring-LWE instance under both keys and ciphertexts.
+  /// The estimate for the Ring-LWE instance under both keys and ciphertexts. It stops at the 256
+  /// bits of a seed, and in a HIBE at 128, where the digests of two names collide.
   double security_bits() const;
   /// The residues in the largest ciphertext. In CP-ABE, each `or` adds up to as many again.
   std::size_t ciphertext_bytes() const;
