@@ -71,8 +71,14 @@ Record describe(const Ring& ring) {
 
 double rounded_bits(double bits) { return std::round(100 * bits) / 100; }
 
+Record describe(const SecurityEstimate& security) {
+  return Record()
+      .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))
+      .set_real("forgery_bits", rounded_bits(security.forgery_bits))
+      .set_real("security_bits", rounded_bits(security.bits()));
+}
+
 Record describe(const TrapdoorParams& params) {
-  const SecurityEstimate security = estimate_security(params);
   return describe(params.ring())
       .set("base", params.gadget().base())
       .set("digits", params.gadget().digits())
@@ -85,9 +91,7 @@ Record describe(const TrapdoorParams& params) {
       .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
       .set_real("stddev", params.stddev().value())
       .set_real("norm_bound", params.norm_bound())
-      .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))
-      .set_real("forgery_bits", rounded_bits(security.forgery_bits))
-      .set_real("security_bits", rounded_bits(security.bits()));
+      .set_all(describe(estimate_security(params)));
 }
 
 Record describe(const FiatShamirParams& params) {

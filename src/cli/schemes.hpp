@@ -37,6 +37,7 @@ struct FiatShamir : postern::FiatShamir {
 Record describe(const TrapdoorParams& params);
 Record describe(const FiatShamirParams& params);
 Record describe(const Ring& ring);
+Record describe(const SecurityEstimate& security);
 /// To two decimals, which is finer than any estimate.
 double rounded_bits(double bits);
 /// Each family's parameters have an overload.

@@ -46,18 +46,16 @@ Xof hash_public_key(const detail::PublicParts& key) {
 }
 
 struct Derived {
-  ByteVector shared_key;
-  std::vector<CpaCiphertext> parts;
+  ByteVector shared_key, coins;
 };
 
 // The shared key and the whole ciphertext follow from the message, so a receiver can check both.
 Derived derive(const EncryptionKey& key, const Label& label, Bytes message) {
-  ByteVector both = add_label(library_xof("kem", key.fingerprint()), label)
-                        .add(message.span())
-                        .bytes(2 * kMessageBytes);
-  auto parts = scheme_of(key.params())
-                   .encrypt(key.parts(detail::kInternal), label, message, std::span(both).last(32));
-  return {ByteVector(both.begin(), both.begin() + kMessageBytes), std::move(parts)};
+  const ByteVector both = add_label(library_xof("kem", key.fingerprint()), label)
+                              .add(message.span())
+                              .bytes(2 * kMessageBytes);
+  const auto middle = both.begin() + kMessageBytes;
+  return {ByteVector(both.begin(), middle), ByteVector(middle, both.end())};
 }
 
 // The residues enter by their digests: packing them for SHAKE would take several times as long.
@@ -70,16 +68,11 @@ ByteVector rejection_key(const SecretBytes<32>& secret, const Ciphertext& cipher
   return xof.bytes(kMessageBytes);
 }
 
-// All ones if they agree, and else zero. The compiler must not see that there are only two values,
-// or it may branch.
-std::byte agreement_mask(const std::vector<CpaCiphertext>& a, const std::vector<CpaCiphertext>& b) {
-  unsigned agree = 1;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    agree &= static_cast<unsigned>(a[i].row == b[i].row);
-    agree &= static_cast<unsigned>(a[i].carrier == b[i].carrier);
-    asm volatile("" : "+r"(agree));
-  }
-  return static_cast<std::byte>(0 - agree);
+// All ones for 1, and zero for 0. The compiler must not see that there are only two values, or it
+// may branch.
+std::byte mask_of(unsigned bit) {
+  asm volatile("" : "+r"(bit));
+  return static_cast<std::byte>(0 - bit);
 }
 
 Rng rng_from(const Xof& xof) {
@@ -125,6 +118,18 @@ void refuse_ciphertext(const Label& key, const Label& ciphertext) {
                                " does not open; use a key that matches it"));
 }
 
+unsigned CpaScheme::reproduces(const PublicParts& key, const Ciphertext& ciphertext, Bytes message,
+                               Bytes coins) const {
+  const Parts expected = encrypt(key, ciphertext.label(), message, coins);
+  unsigned agree = 1;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    agree &= static_cast<unsigned>(ciphertext.parts()[i].row == expected[i].row);
+    agree &= static_cast<unsigned>(ciphertext.parts()[i].carrier == expected[i].carrier);
+    asm volatile("" : "+r"(agree));
+  }
+  return agree;
+}
+
 PublicParts::PublicParts(const EncryptionParams& params_in, const Seed& seed_in,
                          std::optional<PublicMatrix> matrix_in, std::optional<Poly<>> y_in)
     : params(params_in),
@@ -144,14 +149,16 @@ const Poly<>& PublicParts::target() const {
   return target_.get([&] { return hash_to_ring(ring(), library_xof("target", seed)); });
 }
 
+Matrix<> PublicParts::expand_block(std::size_t index) const {
+  return hash_to_ring(ring(), 1, setting().gadget().digits(), library_xof("block", seed, index));
+}
+
 const Matrix<>& PublicParts::block(std::size_t index) const {
-  return blocks_.at(index).get([&] {
-    return hash_to_ring(ring(), 1, setting().gadget().digits(), library_xof("block", seed, index));
-  });
+  return blocks_.at(index).get([&] { return expand_block(index); });
 }
 
 const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
-  return blocks_ntt_.at(index).get([&] { return to_ntt(block(index)); });
+  return blocks_ntt_.at(index).get([&] { return to_ntt(expand_block(index)); });
 }
 
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
@@ -220,7 +227,8 @@ Encapsulation EncryptionKey::encapsulate(const Label& label, Rng& rng) const {
   SecretBytes<kMessageBytes> message;
   add_label(library_xof("kem message", detail::draw_secret(rng).bytes, fingerprint()), canonical)
       .fill(message.bytes);
-  auto [shared_key, parts] = derive(*this, canonical, message.bytes);
+  auto [shared_key, coins] = derive(*this, canonical, message.bytes);
+  auto parts = scheme_of(params()).encrypt(*parts_, canonical, message.bytes, coins);
   return {std::move(shared_key), {params(), fingerprint(), std::move(canonical), std::move(parts)}};
 }
 
@@ -263,9 +271,10 @@ Poly<> DecryptionKey::cpa_phase(const Ciphertext& ciphertext) const {
 // From the phase on, nothing may branch: a difference in time would be a decryption oracle.
 ByteVector DecryptionKey::decapsulate(const Ciphertext& ciphertext) const {
   const ByteVector message = decode_message(cpa_phase(ciphertext));
-  auto [shared_key, expected] = derive(public_, ciphertext.label(), message);
+  auto [shared_key, coins] = derive(public_, ciphertext.label(), message);
   const ByteVector rejection = rejection_key(rejection_secret_, ciphertext);
-  const std::byte accept = agreement_mask(ciphertext.parts(), expected);
+  const std::byte accept = mask_of(
+      scheme_of(params()).reproduces(public_.parts(detail::kInternal), ciphertext, message, coins));
   for (std::size_t i = 0; i < kMessageBytes; ++i)
     shared_key[i] = (shared_key[i] & accept) | (rejection[i] & ~accept);
   return std::move(shared_key);

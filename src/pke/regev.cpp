@@ -27,6 +27,35 @@ detail::Buffer<std::int64_t> signs_after_adding(detail::ConstLimbSpan values,
   return signs;
 }
 
+std::size_t columns_of(const Matrix<Form::ntt>& head, const RowBlocks& blocks) {
+  return head.cols() + blocks.count * blocks.cols;
+}
+
+// Hands w F + noise to take(first column, piece), from any thread, and returns w u + noise.
+template <class Take>
+Poly<> make_row(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
+                const Poly<Form::ntt>& target, Bytes coins, const Take& take) {
+  detail::require_coins(coins);
+  const Ring& ring = head.ring();
+  const auto w = to_ntt(hash_to_ring(ring, detail::library_xof("secret", coins.span())));
+  const auto noisy_product = [&](const Matrix<Form::ntt>& part, SeededNoise noise,
+                                 std::size_t first) {
+    return to_coeff(w.matrix() * part) +
+           Matrix<>(ring, noise.sample(ring, coins, first, part.cols()));
+  };
+
+  const std::size_t columns = columns_of(head, blocks);
+  take(0, noisy_product(head, SeededNoise::narrow(), 0));
+  const detail::Work work{15.0 * static_cast<double>(columns * ring.degree())};
+  detail::parallel_for(blocks.count, work, [&](std::size_t index) {
+    const Matrix<Form::ntt> block = blocks.make(index);
+    detail::require_same_shape(detail::grid_of(block).shape(), {1, blocks.cols, ring.degree()});
+    const std::size_t first = head.cols() + index * blocks.cols;
+    take(first, noisy_product(block, blocks.noise, first));
+  });
+  return Poly<>(noisy_product(target, SeededNoise::narrow(), columns));
+}
+
 }  // namespace
 
 void detail::require_coins(Bytes coins) {
@@ -66,26 +95,27 @@ ByteVector decode_message(const Poly<>& noisy) {
 
 CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
                                  const Poly<Form::ntt>& target, Bytes message, Bytes coins) {
-  detail::require_coins(coins);
-  const Ring& ring = head.ring();
-  const auto w = to_ntt(hash_to_ring(ring, detail::library_xof("secret", coins.span())));
-  const auto noisy_product = [&](const Matrix<Form::ntt>& part, SeededNoise noise,
-                                 std::size_t first) {
-    return to_coeff(w.matrix() * part) +
-           Matrix<>(ring, noise.sample(ring, coins, first, part.cols()));
-  };
-
-  Matrix<> row(ring, 1, head.cols() + blocks.count * blocks.cols);
-  row.set_block(0, 0, noisy_product(head, SeededNoise::narrow(), 0));
-  const detail::Work work{15.0 * static_cast<double>(row.cols() * ring.degree())};
-  detail::parallel_for(blocks.count, work, [&](std::size_t index) {
-    const Matrix<Form::ntt> block = blocks.make(index);
-    detail::require_same_shape(detail::grid_of(block).shape(), {1, blocks.cols, ring.degree()});
-    const std::size_t first = head.cols() + index * blocks.cols;
-    row.set_block(0, first, noisy_product(block, blocks.noise, first));
-  });
-  const Poly<> mask(noisy_product(target, SeededNoise::narrow(), row.cols()));
+  Matrix<> row(head.ring(), 1, columns_of(head, blocks));
+  const Poly<> mask =
+      make_row(head, blocks, target, coins,
+               [&](std::size_t first, const Matrix<>& piece) { row.set_block(0, first, piece); });
   return {std::move(row), add_message(mask, message)};
+}
+
+unsigned detail::dual_regev_reproduces(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
+                                       const Poly<Form::ntt>& target, Bytes message, Bytes coins,
+                                       const CpaCiphertext& claimed) {
+  require_same_shape(grid_of(claimed.row).shape(),
+                     {1, columns_of(head, blocks), head.ring().degree()});
+  auto differs = Buffer<unsigned>::zeroed(claimed.row.cols());  // Threads write apart.
+  const Poly<> mask =
+      make_row(head, blocks, target, coins, [&](std::size_t first, const Matrix<>& piece) {
+        differs[first] =
+            static_cast<unsigned>(piece != claimed.row.block(0, first, 1, piece.cols()));
+      });
+  auto any = static_cast<unsigned>(add_message(mask, message) != claimed.carrier);
+  for (const unsigned bit : differs) any |= bit;
+  return any ^ 1;
 }
 
 }  // namespace postern

@@ -15,6 +15,7 @@ postern_module(trapdoor USES lattice SOURCES
   public_matrix.cpp
   sample_pz.cpp
   security.cpp
+  sizes.cpp
   slot_sampler.cpp
   trapdoor.cpp
   widths.cpp)

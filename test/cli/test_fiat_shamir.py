@@ -39,7 +39,7 @@ class Keys(CommandTest):
         for name, warning in {
             "glp-1": "insecure, at about 41 bits",
             "bliss-b-4": "88 bits, and published side-channel attacks",
-            "ring-tesla-chopra": "has about 135 bits, and Ring-TESLA's security proof is flawed",
+            "ring-tesla-chopra": "has about 131 bits, and Ring-TESLA's security proof is flawed",
         }.items():
             self.assertIn(
                 warning,

@@ -78,6 +78,7 @@ void PrintTo(const Case& item, std::ostream* out) { *out << item.name; }
 EncryptionParams on_trapdoor(EncryptionScheme scheme, const TrapdoorSpec& spec) {
   return EncryptionParams({.scheme = scheme,
                            .depth = scheme == hibe ? std::optional<std::size_t>(1) : std::nullopt,
+                           .security_bits = 0,
                            .trapdoor_params = TrapdoorParams(spec)});
 }
 
@@ -392,7 +393,7 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
   const auto kem = EncryptionParams::named("kem-128");
   EXPECT_NEAR(kem.noise_stddev(), 181, 0.5);
   EXPECT_NEAR(kem.log2_failure(), -188.5, 1);
-  EXPECT_NEAR(kem.security_bits(), 259, 1.5);
+  EXPECT_EQ(kem.security_bits(), 256);
   EXPECT_EQ(kem.ciphertext_bytes(), 2240);
 
   const auto below = [](std::size_t bits, int offset) { return (Integer(1) << bits) - offset; };
@@ -410,14 +411,14 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
         128,
         TrapdoorParams({.degree = 2048, .moduli = {below(43, 17919)}, .base = 512})},
        36.2,
-       137},
+       128},
       {{hibe,
         {},
         2,
         128,
         TrapdoorParams({.degree = 4096, .moduli = {below(60, 31743)}, .base = 32})},
        52.0,
-       220},
+       128},
       {{cp_abe, many, {}, 128, ibe}, 29.2, 175},
       {{kp_abe, kLetters, 3, 128,
         TrapdoorParams({.degree = 8192, .modulus_bits = 54, .prime_count = 3, .base = 2048})},
@@ -429,7 +430,7 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
     EXPECT_NEAR(given.security_bits(), bits, 1.5) << given.name();
     spec.trapdoor_params.reset();
     const EncryptionParams chosen(spec);
-    EXPECT_GE(chosen.security_bits(), 1.04 * 128) << given.name();
+    EXPECT_GE(chosen.security_bits(), spec.scheme == hibe ? 128 : 1.04 * 128) << given.name();
     EXPECT_LT(chosen.log2_failure(), -140) << given.name();
     EXPECT_LE(chosen.ring().degree(), given.ring().degree()) << given.name();
     EXPECT_LE(chosen.ciphertext_bytes(), given.ciphertext_bytes()) << given.name();
@@ -443,7 +444,7 @@ TEST(EncryptionParams, RefuseWhatCannotWork) {
   EXPECT_REFUSED("cannot drop digits",
                  on_trapdoor(hibe, {.degree = 256, .modulus_bits = 50, .dropped_digits = 1}));
   EXPECT_REFUSED("no ring gives", EncryptionParams({.security_bits = 256}));
-  EXPECT_REFUSED("no ring gives", EncryptionParams({.scheme = hibe, .security_bits = 100'000}));
+  EXPECT_REFUSED("allow only 128", EncryptionParams({.scheme = hibe, .security_bits = 100'000}));
   EXPECT_REFUSED("depth 9", toy_params(hibe, 9));
   EXPECT_REFUSED("depth 2", toy_params(cp_abe, 2));
   EXPECT_REFUSED("0 attributes", EncryptionParams({.scheme = cp_abe}));

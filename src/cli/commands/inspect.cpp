@@ -23,9 +23,12 @@ Record facts_of(const T& object) {
     facts.set("fingerprint", to_hex(public_half(object).fingerprint()));
   if constexpr (requires { object.rows(); })
     facts.set("rows", object.rows()).set("columns", object.cols());
-  // A delegated or imported trapdoor has a cap and a width of its own.
-  if constexpr (requires { object.cap(); })
-    facts.set_real("cap", object.cap()).set_real("preimage_stddev", object.stddev().value());
+  // A delegated or imported trapdoor has a cap, a width and so a strength of its own.
+  if constexpr (std::same_as<T, Trapdoor>)
+    facts.set_all(describe(estimate_security(object)))
+        .set_real("norm_bound", object.norm_bound())
+        .set_real("cap", object.cap())
+        .set_real("preimage_stddev", object.stddev().value());
   return facts;
 }
 

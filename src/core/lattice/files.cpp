@@ -92,7 +92,8 @@ Matrix<> read_residues(FieldReader& in, std::string_view name, const Ring& ring,
     blocks.push_back(in.residues(name, dimensions_of(shape), factor.arithmetic().bits()));
   Grid grid(shape, tables.limbs());
   for (std::size_t i = 0; const Factor& factor : tables.factors()) {
-    assign(factor.part(grid.all()), blocks[i++].span());
+    const Integers block = std::move(blocks[i++]);  // Freed as the matrix fills.
+    assign(factor.part(grid.all()), block.span());
     require_reduced(factor.part(grid.all()), factor.arithmetic(), name);
   }
   return {ring, std::move(grid)};

@@ -76,4 +76,11 @@ struct RowBlocks {
 CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
                                  const Poly<Form::ntt>& target, Bytes message, Bytes coins);
 
+namespace detail {
+// 1 if dual_regev_encrypt gives `claimed`, and else 0. It holds one block at a time.
+unsigned dual_regev_reproduces(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
+                               const Poly<Form::ntt>& target, Bytes message, Bytes coins,
+                               const CpaCiphertext& claimed);
+}  // namespace detail
+
 }  // namespace postern

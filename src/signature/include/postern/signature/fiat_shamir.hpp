@@ -52,7 +52,8 @@ class FiatShamirParams {
   FiatShamir::Family family() const noexcept;
   std::size_t degree() const noexcept;
   std::int64_t modulus() const noexcept;
-  /// The classical core-SVP cost of a lattice attack. Other attacks may be cheaper.
+  /// The classical core-SVP cost of a lattice attack, or that of guessing a challenge if it is
+  /// less. Other attacks may be cheaper.
   double security_bits() const noexcept;
 
   /// The polynomials of a verifying key, in order: t; a; or t1 and t2.
