@@ -105,6 +105,18 @@ class Secrets(CommandTest):
         self.assertEqual((end.si_code, end.si_status), (os.CLD_KILLED, signal.SIGQUIT))
 
 
+class Figures(CommandTest):
+    def test_a_delegated_trapdoor_is_rated_by_its_own_bound(self) -> None:
+        root, child, matrix = (
+            json.loads(self.postern(f"inspect --json '{SAMPLES}/trapdoor-delegated/{name}'").stdout)
+            for name in ("parameters", "trapdoor", "public-matrix")
+        )
+        bound = 1.1 * child["preimage_stddev"] * (child["n"] * matrix["columns"]) ** 0.5
+        self.assertAlmostEqual(child["norm_bound"] / bound, 1)
+        self.assertGreater(child["norm_bound"], 100 * root["norm_bound"])
+        self.assertIsNone(matrix["security_bits"])
+
+
 class Limits(CommandTest):
     def test_a_key_that_cannot_be_stored_is_refused_before_its_files_are_opened(self) -> None:
         for ring, cause in (

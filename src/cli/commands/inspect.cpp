@@ -29,6 +29,12 @@ Record facts_of(const T& object) {
         .set_real("norm_bound", object.norm_bound())
         .set_real("cap", object.cap())
         .set_real("preimage_stddev", object.stddev().value());
+  // Its matrix does not record that width, so no figure is better than its root's.
+  if constexpr (std::same_as<T, PublicMatrix>) {
+    if (object.cols() != object.params().cols())
+      for (const char* name : {"norm_bound", "forgery_bits", "security_bits"})
+        facts.set(name, std::string());
+  }
   return facts;
 }
 
