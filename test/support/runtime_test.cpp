@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <latch>
@@ -15,6 +16,7 @@
 #include "postern/support/buffer.hpp"
 #include "postern/support/hash.hpp"
 #include "postern/support/lazy.hpp"
+#include "postern/support/once.hpp"
 #include "postern/support/parallel.hpp"
 #include "support/hex.hpp"
 #include "support/refusal.hpp"
@@ -116,6 +118,19 @@ TEST(Lazy, IsBuiltAgainInAChildForkedMidway) {
   ASSERT_EQ(waitpid(child, &status, 0), child);
   EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 2);
   EXPECT_EQ(lazy.get([] { return 3; }), 1);
+}
+
+TEST(Once, GivesRacingThreadsOneValue) {
+  std::latch all_building(3);
+  std::atomic<int> builds = 0;
+  const auto build = [&] { return all_building.arrive_and_wait(), ++builds; };
+  std::array<const int*, 3> values{};
+  {
+    std::vector<std::jthread> threads;
+    for (const int*& value : values) threads.emplace_back([&] { value = &detail::once(build); });
+  }
+  EXPECT_EQ(std::ranges::count(values, &detail::once(build)), 3);
+  EXPECT_EQ(builds, 3);
 }
 
 TEST(Buffer, IsAlignedAndOwnsItsItems) {

@@ -1,27 +1,46 @@
 #include "postern/math/rng.hpp"
 
 #include <openssl/evp.h>
-#include <openssl/rand.h>
+#include <sys/random.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstring>
+#include <system_error>
 
 #include "postern/support/error.hpp"
 #include "postern/support/fork.hpp"
+#include "postern/support/fork_safety.hpp"
 #include "postern/support/hash.hpp"
+#include "postern/support/once.hpp"
+#include "postern/support/openssl.hpp"
 
 namespace postern {
 namespace {
 
 using Key = detail::SecretBytes<32>;
 
+// Not OpenSSL's generator, whose locks a thread of the parent may have held at a fork.
 Key system_key() {
   Key key;
-  detail::require_openssl(
-      RAND_priv_bytes(reinterpret_cast<unsigned char*>(key.bytes.data()), sizeof key.bytes) == 1,
-      "reading the system's entropy");
+  if (getentropy(key.bytes.data(), sizeof key.bytes) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw SystemError(detail::concat("cannot read the system's entropy: ", cause,
+                                     "; allow this process to call getentropy"));
+  }
   return key;
+}
+
+const EVP_CIPHER* aes_256_ctr() {
+  detail::require_openssl_running();
+  return detail::once([] {
+    const detail::ForkPause pause;
+    const EVP_CIPHER* cipher = EVP_CIPHER_fetch(nullptr, "AES-256-CTR", nullptr);
+    detail::require_openssl(cipher != nullptr, "AES-256-CTR");
+    return cipher;
+  });
 }
 
 }  // namespace
@@ -49,10 +68,10 @@ class Rng::Stream {
   static constexpr std::size_t kBufferBytes = 256;
 
   void start(std::span<const std::byte, 32> key, std::uint64_t nonce) {
-    static const EVP_CIPHER* const aes = EVP_CIPHER_fetch(nullptr, "AES-256-CTR", nullptr);
+    const EVP_CIPHER* const aes = aes_256_ctr();
     const std::array<std::uint64_t, 2> first_block = {nonce, 0};  // The second half counts.
     detail::require_openssl(
-        aes != nullptr && cipher_ != nullptr &&
+        cipher_ != nullptr &&
             EVP_EncryptInit_ex2(
                 cipher_.get(), aes, reinterpret_cast<const unsigned char*>(key.data()),
                 reinterpret_cast<const unsigned char*>(first_block.data()), nullptr) == 1,
@@ -70,6 +89,7 @@ class Rng::Stream {
 
   void generate(std::span<std::byte> out) {
     static constexpr std::array<unsigned char, 4096> kZeros{};
+    detail::require_openssl_running();
     while (!out.empty()) {
       const std::size_t count = std::min(out.size(), kZeros.size());
       int written = 0;

@@ -1,16 +1,21 @@
 #include "postern/support/hash.hpp"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #include <utility>
 
 #include "postern/support/error.hpp"
+#include "postern/support/fork_safety.hpp"
+#include "postern/support/once.hpp"
+#include "postern/support/openssl.hpp"
 
 namespace postern::detail {
 namespace {
 
 // Fetched once: a fetch by name takes a lock and longer than a short hash.
 const EVP_MD* fetch(const char* name) {
+  const ForkPause pause;
   const EVP_MD* algorithm = EVP_MD_fetch(nullptr, name, nullptr);
   require_openssl(algorithm != nullptr, name);
   return algorithm;
@@ -31,12 +36,13 @@ EVP_MD_CTX* new_context(const Start& start) {
 EVP_MD_CTX* usable(EVP_MD_CTX* context) {
   if (context == nullptr)
     throw StateError("this message or hash was moved from; use the one it moved to");
+  require_openssl_running();
   return context;
 }
 
 const EVP_MD* shake256() {
-  static const EVP_MD* const algorithm = fetch("SHAKE256");
-  return algorithm;
+  require_openssl_running();
+  return once([] { return fetch("SHAKE256"); });
 }
 
 }  // namespace
@@ -46,8 +52,16 @@ void require_openssl(bool succeeded, std::string_view operation) {
     throw SystemError(concat("OpenSSL failed at ", operation, "; check its configuration"));
 }
 
+void require_openssl_running() {
+  if (OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr) != 1)
+    throw SystemError(
+        "OpenSSL has been shut down; call postern before the program's exit, or start OpenSSL with "
+        "OPENSSL_INIT_NO_ATEXIT");
+}
+
 Digest sha256(std::span<const std::byte> data) {
-  static const EVP_MD* const algorithm = fetch("SHA256");
+  require_openssl_running();
+  const EVP_MD* const algorithm = once([] { return fetch("SHA256"); });
   Digest digest;
   require_openssl(
       EVP_Digest(data.data(), data.size(), chars(digest.data()), nullptr, algorithm, nullptr) == 1,
@@ -91,8 +105,7 @@ Shake256& Shake256::field(std::span<const std::byte> data) {
 }
 
 void Shake256::squeeze_and_reset(std::span<std::byte> out) {
-  require_openssl(context_ != nullptr &&
-                      EVP_DigestFinalXOF(context_, chars(out.data()), out.size()) == 1 &&
+  require_openssl(EVP_DigestFinalXOF(usable(context_), chars(out.data()), out.size()) == 1 &&
                       EVP_DigestInit_ex2(context_, nullptr, nullptr) == 1,
                   "SHAKE256");
 }

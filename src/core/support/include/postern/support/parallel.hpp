@@ -7,8 +7,8 @@ namespace postern {
 
 inline constexpr std::size_t kMaxThreads = 1024;
 
-/// The threads that a call made here and now may use. It follows OMP_NUM_THREADS, and is 1 inside
-/// a parallel region, in a forked child, and in a build without OpenMP.
+/// The threads that a large call gets here and now: OMP_NUM_THREADS, within OMP_THREAD_LIMIT and
+/// what the system can start. It is 1 in a parallel region, in a forked child, and without OpenMP.
 std::size_t thread_count() noexcept;
 
 /// Sets the thread count for calls from the calling thread, until it goes out of scope.
