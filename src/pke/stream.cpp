@@ -1,12 +1,17 @@
 #include "postern/pke/stream.hpp"
 
+#include <openssl/err.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
+#include <memory>
 
 #include "postern/lattice/hashing.hpp"
 #include "postern/pke/files.hpp"
+#include "postern/support/fork_safety.hpp"
+#include "postern/support/openssl.hpp"
 
 namespace postern {
 namespace {
@@ -72,7 +77,7 @@ Header read_header(const ByteSource& source, std::uint64_t most) {
   if (length > most) refuse("has too long a header for this key");
   while (header.stored.size() < length) {
     const std::size_t done = header.stored.size();
-    header.stored.resize(std::min(length, 4 * done + kChunkBytes));
+    header.stored.resize(std::min<std::uint64_t>(length, 4 * done + kChunkBytes));
     const auto rest = std::span(header.stored).subspan(done);
     if (read_fully(source, rest) < rest.size()) refuse("ends within its header");
   }
@@ -92,6 +97,22 @@ StreamHeader decode(const Header& header) {
   refuse("names an unknown cipher");
 }
 
+using Cipher = std::unique_ptr<EVP_CIPHER, void (*)(EVP_CIPHER*)>;
+
+// OpenSSL knows both ciphers by our names. A FIPS provider has no ChaCha20-Poly1305.
+Cipher fetch_cipher(Aead aead) {
+  detail::require_openssl_running();
+  const detail::ForkPause pause;
+  Cipher cipher(EVP_CIPHER_fetch(nullptr, std::string(to_string(aead)).c_str(), nullptr),
+                EVP_CIPHER_free);
+  if (cipher) return cipher;
+  ERR_clear_error();  // The host would take it for the cause of its own next failure.
+  const Aead other = aead == Aead::aes_256_gcm ? Aead::chacha20_poly1305 : Aead::aes_256_gcm;
+  throw SystemError(concat("OpenSSL is set up without ", to_string(aead),
+                           ", as FIPS mode may be; have the data encrypted with ", to_string(other),
+                           " (--aead ", to_string(other), "), or change OpenSSL's configuration"));
+}
+
 // Seals or opens the chunks of one file, in order.
 class ChunkCipher {
  public:
@@ -99,10 +120,9 @@ class ChunkCipher {
 
   ChunkCipher(Aead aead, const ByteVector& key, Direction direction)
       : context_(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free) {
-    const EVP_CIPHER* cipher =
-        aead == Aead::aes_256_gcm ? EVP_aes_256_gcm() : EVP_chacha20_poly1305();
+    const Cipher cipher = fetch_cipher(aead);
     require_openssl(
-        context_ && EVP_CipherInit_ex2(context_.get(), cipher, chars(key.data()), nullptr,
+        context_ && EVP_CipherInit_ex2(context_.get(), cipher.get(), chars(key.data()), nullptr,
                                        static_cast<int>(direction), nullptr) == 1,
         to_string(aead));
   }
@@ -217,9 +237,9 @@ void encrypt_stream(const EncryptionKey& key, const Label& label, const ByteSour
   const auto [shared_key, ciphertext] = key.encapsulate(label, rng);
   Header header{.preamble = {}, .stored = to_bytes(ciphertext)};
   header.preamble = preamble_for(aead, header.stored.size());
+  ChunkCipher cipher(aead, file_key(shared_key, header), ChunkCipher::Direction::seal);
   sink(std::as_bytes(std::span(&header.preamble, 1)));
   sink(header.stored);
-  ChunkCipher cipher(aead, file_key(shared_key, header), ChunkCipher::Direction::seal);
   convert_pieces(source, kChunkBytes, sink, std::bind_front(&ChunkCipher::seal, &cipher));
 }
 

@@ -104,6 +104,24 @@ TEST_F(Streams, ReleaseOnlyCheckedBytesFromAnyKindOfSource) {
   EXPECT_TRUE(std::equal(released.begin(), released.end(), plaintext.begin()));
 }
 
+// As under a FIPS provider, OpenSSL finds no cipher. The hashes are already in hand.
+TEST_F(Streams, NameTheOtherCipherWhenOpenSslLacksOne) {
+  const ByteVector encrypted = encrypt(key.encryption_key(), {}, "text", rng);
+  std::size_t written = 0;
+  const auto encrypt_with = [&](Aead aead) {
+    encrypt_stream(
+        key.encryption_key(), {}, [](auto) { return std::size_t{0}; },
+        [&](auto bytes) { written += bytes.size(); }, rng, aead);
+  };
+  ASSERT_EQ(EVP_set_default_properties(nullptr, "provider=none"), 1);
+  EXPECT_TRUE(
+      refuses<SystemError>("--aead aes-256-gcm", [&] { encrypt_with(Aead::chacha20_poly1305); }));
+  EXPECT_TRUE(refuses<SystemError>("--aead chacha20", [&] { encrypt_with(Aead::aes_256_gcm); }));
+  EXPECT_TRUE(refuses<SystemError>("--aead aes-256-gcm", [&] { return decrypt(key, encrypted); }));
+  ASSERT_EQ(EVP_set_default_properties(nullptr, ""), 1);
+  EXPECT_EQ(written, 0U);
+}
+
 class Store : public testing::Test {
  protected:
   static fs::path new_folder() {
