@@ -89,7 +89,6 @@ class Rng::Stream {
 
   void generate(std::span<std::byte> out) {
     static constexpr std::array<unsigned char, 4096> kZeros{};
-    detail::require_openssl_running();
     while (!out.empty()) {
       const std::size_t count = std::min(out.size(), kZeros.size());
       int written = 0;

@@ -1,5 +1,5 @@
 // Freed blocks, kept for the next request of the same size. malloc hands blocks this large back to
-// the system, and faulting them in again costs a fifth of a signature and makes threads queue.
+// the system, and must fault them in again. benchmark/blocks.cpp measures what that costs.
 #pragma once
 
 #include <cstddef>

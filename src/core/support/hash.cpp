@@ -15,6 +15,7 @@ namespace {
 
 // Fetched once: a fetch by name takes a lock and longer than a short hash.
 const EVP_MD* fetch(const char* name) {
+  require_openssl_running();
   const ForkPause pause;
   const EVP_MD* algorithm = EVP_MD_fetch(nullptr, name, nullptr);
   require_openssl(algorithm != nullptr, name);
@@ -26,6 +27,7 @@ unsigned char* chars(std::byte* bytes) { return reinterpret_cast<unsigned char*>
 // Frees the context if `start` fails, since a throwing constructor runs no destructor.
 template <class Start>
 EVP_MD_CTX* new_context(const Start& start) {
+  require_openssl_running();
   EVP_MD_CTX* context = EVP_MD_CTX_new();
   const bool started = context != nullptr && start(context) == 1;
   if (!started) EVP_MD_CTX_free(context);
@@ -36,12 +38,10 @@ EVP_MD_CTX* new_context(const Start& start) {
 EVP_MD_CTX* usable(EVP_MD_CTX* context) {
   if (context == nullptr)
     throw StateError("this message or hash was moved from; use the one it moved to");
-  require_openssl_running();
   return context;
 }
 
 const EVP_MD* shake256() {
-  require_openssl_running();
   return once([] { return fetch("SHAKE256"); });
 }
 
@@ -105,6 +105,7 @@ Shake256& Shake256::field(std::span<const std::byte> data) {
 }
 
 void Shake256::squeeze_and_reset(std::span<std::byte> out) {
+  require_openssl_running();
   require_openssl(EVP_DigestFinalXOF(usable(context_), chars(out.data()), out.size()) == 1 &&
                       EVP_DigestInit_ex2(context_, nullptr, nullptr) == 1,
                   "SHAKE256");
