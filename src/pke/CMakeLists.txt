@@ -12,6 +12,9 @@ postern_module(pke USES trapdoor SOURCES
   schemes/hibe.cpp
   schemes/kp_abe.cpp
   schemes/lpr.cpp
+  store/index.cpp
+  store/log.cpp
+  store/mounts.cpp
   stream.cpp)
 
 target_link_libraries(postern_pke PRIVATE postern::kernel OpenSSL::Crypto)

@@ -1,18 +1,10 @@
-// The store is a header and a log of records. A record counts once the header's length covers it,
-// so a crash while writing loses only a key that nobody has, and a cut copy is seen to be cut.
 #include "postern/pke/authority.hpp"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <map>
-#include <mutex>
-#include <system_error>
 
 #include "postern/pke/files.hpp"
 #include "scheme.hpp"
+#include "store/index.hpp"
+#include "store/log.hpp"
+#include "store/mounts.hpp"
 
 namespace postern {
 namespace {
@@ -20,143 +12,52 @@ namespace {
 namespace fs = std::filesystem;
 using detail::concat;
 using detail::Digest;
-
-// The header names the public key and gives the length of the store. A record's frame names an
-// identity and gives the length of the stored preimage that follows.
-struct Frame {
-  static Frame sealed(const Digest& name, std::uint64_t length) {
-    Frame frame{.name = name, .length = length};
-    detail::library_xof("store frame", name, length).fill(frame.check);
-    return frame;
-  }
-  friend bool operator==(const Frame&, const Frame&) = default;
-
-  std::array<char, 8> magic{'\x89', 'P', 'S', 'T', 'K', 'E', 'Y', 1};
-  Digest name{};
-  std::uint64_t length = 0;
-  std::array<std::byte, 16> check{};
-};
-static_assert(sizeof(Frame) == 64);
-
-std::span<const std::byte> bytes_of(const Frame& frame) {
-  return std::as_bytes(std::span(&frame, 1));
-}
-
-// Open and locked against every other thread and process, for as long as it lives.
-class LockedStore {
- public:
-  explicit LockedStore(const fs::path& path)
-      : name_(concat("the store of issued keys ", detail::quote(path.native()))),
-        file_{open(path.c_str(), O_RDWR | O_CLOEXEC)} {
-    if (file_.descriptor < 0)
-      fail("open", "put back the one that was made with the master key, and make it writable");
-    while (flock(file_.descriptor, LOCK_EX) != 0)
-      if (errno != EINTR) fail("lock", "move it to a file system with locks");
-  }
-
-  // The length that its header vouches for.
-  std::uint64_t length(const Fingerprint& key) const {
-    const Frame header = frame_at(0);
-    if (header.name != key)
-      throw FormatError(concat(name_, " belongs to another master key; put back this key's own"));
-    const off_t size = lseek(file_.descriptor, 0, SEEK_END);
-    if (size < 0 || static_cast<std::uint64_t>(size) < header.length) refuse("is cut short");
-    return header.length;
-  }
-
-  Frame frame_at(std::uint64_t offset) const {
-    Frame frame;
-    read(offset, std::as_writable_bytes(std::span(&frame, 1)));
-    if (offset == 0 && frame.magic.back() > Frame().magic.back())
-      throw FormatError(name_ +
-                        " is damaged, or has a newer format; upgrade postern, or restore it");
-    if (frame != Frame::sealed(frame.name, frame.length)) refuse("is damaged");
-    return frame;
-  }
-
-  ShortMatrix preimage_at(std::uint64_t offset) const {
-    ByteVector bytes(frame_at(offset).length);
-    read(offset + sizeof(Frame), bytes);
-    return StoredObject::from_bytes(bytes, concat("a key in ", name_)).as<ShortMatrix>();
-  }
-
-  void write_durably(std::uint64_t offset, std::span<const std::byte> bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t count =
-          pwrite(file_.descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-      if (count < 0 && errno == EINTR) continue;
-      if (count < 0) fail("write", "free some space, or check the disk");
-      offset += static_cast<std::size_t>(count);
-      bytes = bytes.subspan(static_cast<std::size_t>(count));
-    }
-    flush();
-  }
-
-  void flush() const {
-    if (fsync(file_.descriptor) != 0) fail("flush", "free some space, or check the disk");
-  }
-
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw FormatError(concat(name_, " ", cause, "; restore the newest good copy of it"));
-  }
-
- private:
-  struct File {
-    ~File() {
-      if (descriptor >= 0) close(descriptor);
-    }
-    int descriptor;
-  };
-
-  [[noreturn]] void fail(std::string_view action, std::string_view remedy) const {
-    const std::string cause = std::generic_category().message(errno);
-    throw SystemError(concat("cannot ", action, " ", name_, ": ", cause, "; ", remedy));
-  }
-
-  void read(std::uint64_t offset, std::span<std::byte> out) const {
-    const ssize_t count =
-        pread(file_.descriptor, out.data(), out.size(), static_cast<off_t>(offset));
-    if (count < 0) fail("read", "check the disk");
-    if (static_cast<std::size_t>(count) < out.size()) refuse("is cut short");
-  }
-
-  std::string name_;
-  File file_;
-};
+using detail::StoreLog;
 
 void require_gpv(const EncryptionParams& params) {
   if (params.scheme() != EncryptionScheme::gpv_ibe)
     throw ParameterError(concat(params.name(), " keeps no store of issued keys; use MasterKey"));
 }
 
-// Setting up again from the same seed must not forget what that master key has issued.
-bool is_store_of(const MasterKey& master, const fs::path& path) {
-  try {
-    LockedStore(path).length(master.encryption_key().fingerprint());
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
+void require_shared_locks(const fs::path& store, const std::string& local_lock_option) {
+  if (!local_lock_option.empty())
+    throw SystemError(concat("cannot record keys in ", detail::quote(store.native()),
+                             ": its file system is mounted with ", local_lock_option,
+                             ", so other machines would not see its lock; keep the store on a "
+                             "local disk, or mount without that option"));
 }
 
 }  // namespace
 
-// Where the records lie, as far as this process has read.
-struct IdentityAuthority::Index {
-  void catch_up(const LockedStore& store, std::uint64_t length) {
-    if (length < end) store.refuse("has lost keys since it was last read");
-    while (end < length) {
-      const Frame frame = store.frame_at(end);
-      if (frame.length > length || end + sizeof(Frame) + frame.length > length)
-        store.refuse("is damaged");
-      offsets.emplace(frame.name, end);
-      end += sizeof(Frame) + frame.length;
-    }
+// What an authority and its copies know of their store between extractions.
+struct IdentityAuthority::Memory {
+  struct Sighting {
+    std::uint64_t length = 0;
+    Digest mark{};
+  };
+
+  void remember(const StoreLog& log) {
+    const Sighting now{log.length(), detail::mark_of(log, log.length())};
+    const detail::ForkPause pause;
+    last = now;
   }
 
-  std::mutex lock;
-  std::map<Digest, std::uint64_t> offsets;
-  std::uint64_t end = sizeof(Frame);
+  // A store that has only grown still has every key that was handed out from it.
+  void require_continuation(const StoreLog& log) const {
+    const Sighting then = [&] {
+      const detail::ForkPause pause;
+      return last;
+    }();
+    if (log.length() < then.length) log.refuse("has lost keys since it was last read");
+    if (detail::mark_of(log, then.length) != then.mark)
+      throw FormatError(concat(log.description(),
+                               " has been replaced by a different copy, which may lack keys; put "
+                               "back the one that was in use, or open this one anew if it has "
+                               "them all"));
+  }
+
+  Sighting last;  // Behind a ForkPause.
+  std::string local_lock_option;
 };
 
 IdentityAuthority IdentityAuthority::create(const EncryptionParams& params,
@@ -168,53 +69,64 @@ IdentityAuthority IdentityAuthority::create(const EncryptionParams& params,
       store_path == fs::weakly_canonical(files.public_key))
     throw ParameterError(concat("the store and a key cannot share ",
                                 detail::quote(files.store.native()), "; give each its own name"));
+  require_shared_locks(files.store,
+                       detail::local_lock_option(fs::absolute(store_path).parent_path()));
   const OutputOptions secret{.replace = options.replace, .secret = true};
   OutputFile master_file(files.master_key, secret);
   OutputFile public_file(files.public_key, {.replace = options.replace});
   OutputFile store(files.store, secret);
   const MasterKey master = detail::generate_master_key(params, rng);
+  const Fingerprint& owner = master.encryption_key().fingerprint();
   master_file.write(to_bytes(master, options.form));
   public_file.write(to_bytes(master.encryption_key(), options.form));
-  store.write(bytes_of(Frame::sealed(master.encryption_key().fingerprint(), sizeof(Frame))));
+  // Setting up again from the same seed must not forget what that master key has issued.
+  if (StoreLog::belongs_to(files.store, owner)) {
+    IdentityAuthority authority(master, files.store);
+    OutputFile::commit_together({master_file, public_file});
+    return authority;
+  }
+  store.write(detail::StoreFrame::sealed(owner, StoreLog::kStart).bytes());
   // The store comes last: an old key must never lose its store, and a new key without one is inert.
-  is_store_of(master, files.store) ? OutputFile::commit_together({master_file, public_file})
-                                   : OutputFile::commit_together({master_file, public_file, store});
+  OutputFile::commit_together({master_file, public_file, store});
   return {master, files.store};
 }
 
 IdentityAuthority::IdentityAuthority(const MasterKey& master, const fs::path& store)
-    : master_(master), index_(std::make_shared<Index>()) {
+    : master_(master), memory_(std::make_shared<Memory>()) {
   require_gpv(master.params());
-  LockedStore(store).length(encryption_key().fingerprint());
+  memory_->remember(StoreLog(store, encryption_key().fingerprint()));
+  memory_->local_lock_option = detail::local_lock_option(store);
   store_ = fs::absolute(store);
 }
 
 DecryptionKey IdentityAuthority::extract(std::string_view identity) const {
   const Label label = Label::identity(identity);
-  const Fingerprint& fingerprint = encryption_key().fingerprint();
+  const Fingerprint& owner = encryption_key().fingerprint();
   Digest name;
-  detail::library_xof("issued", fingerprint, identity).fill(name);
+  detail::library_xof("issued", owner, identity).fill(name);
 
-  const std::scoped_lock guard(index_->lock);
-  const LockedStore store(store_);
-  const std::uint64_t length = store.length(fingerprint);
-  index_->catch_up(store, length);
-  if (const auto found = index_->offsets.find(name); found != index_->offsets.end()) {
-    DecryptionKey key =
-        detail::restore_identity_key(master_, label, store.preimage_at(found->second));
+  StoreLog log(store_, owner);
+  memory_->require_continuation(log);
+  detail::StoreEntry entry(log, name);
+  const auto issue = [&] {
+    require_shared_locks(store_, memory_->local_lock_option);
+    DecryptionKey key = detail::derive_identity_key(master_, label);
+    entry.insert(to_bytes(key.material(detail::kInternal).x));
+    return key;
+  };
+  const auto repeat = [&](std::uint64_t offset) {
+    const auto stored =
+        StoredObject::from_bytes(log.body_at(offset), concat("a key in ", log.description()));
+    DecryptionKey key = detail::restore_identity_key(master_, label, stored.as<ShortMatrix>());
     if (!detail::gpv_ibe_scheme().fits(encryption_key().parts(detail::kInternal),
                                        key.material(detail::kInternal)))
-      store.refuse("holds a wrong key");
-    store.flush();  // Whoever wrote the header may have died before flushing it.
+      log.refuse("holds a wrong key");
+    log.commit();
+    if (memory_->local_lock_option.empty()) entry.spare_later_scans();
     return key;
-  }
-
-  DecryptionKey key = detail::derive_identity_key(master_, label);
-  ByteVector record = to_bytes(key.material(detail::kInternal).x);
-  const Frame frame = Frame::sealed(name, record.size());
-  record.insert(record.begin(), bytes_of(frame).begin(), bytes_of(frame).end());
-  store.write_durably(length, record);
-  store.write_durably(0, bytes_of(Frame::sealed(fingerprint, length + record.size())));
+  };
+  DecryptionKey key = entry.offset() ? repeat(*entry.offset()) : issue();
+  memory_->remember(log);
   return key;
 }
 

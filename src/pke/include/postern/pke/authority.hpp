@@ -33,15 +33,15 @@ class IdentityAuthority {
 
   const EncryptionKey& encryption_key() const noexcept { return master_.encryption_key(); }
 
-  /// The one key of this identity.
+  /// The one key of this identity. Throws FormatError if the store is not the one last read.
   DecryptionKey extract(std::string_view identity) const;
 
  private:
-  struct Index;
+  struct Memory;
 
   MasterKey master_;
   std::filesystem::path store_;
-  std::shared_ptr<Index> index_;
+  std::shared_ptr<Memory> memory_;
 };
 
 }  // namespace postern
