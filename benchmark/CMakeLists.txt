@@ -10,11 +10,16 @@ target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmar
                                             OpenSSL::Crypto)
 postern_warnings(postern_bench)
 
-foreach(name IN ITEMS leakage scaling power_of_two)
+foreach(name IN ITEMS blocks leakage scaling power_of_two)
   add_executable(postern_${name} ${name}.cpp)
   target_link_libraries(postern_${name} PRIVATE postern::postern)
   postern_warnings(postern_${name})
 endforeach()
+
+add_executable(postern_blocks_by_malloc blocks.cpp blocks_by_malloc.cpp)
+target_link_libraries(postern_blocks_by_malloc PRIVATE postern::postern)
+target_include_directories(postern_blocks_by_malloc PRIVATE ${PROJECT_SOURCE_DIR}/src/core/support)
+postern_warnings(postern_blocks_by_malloc)
 
 find_package(OpenFHE QUIET)
 if(OpenFHE_FOUND)

@@ -48,5 +48,6 @@ install(EXPORT postern-ntl-targets NAMESPACE postern:: DESTINATION ${package_dir
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM modules PREPEND -l OUTPUT_VARIABLE library_flags)
 list(JOIN library_flags " " library_flags)
+get_directory_property(stay_loaded_flag DIRECTORY src/core/support DEFINITION stay_loaded_flag)
 configure_file(cmake/postern.pc.in ${generated}/postern.pc @ONLY)
 install(FILES ${generated}/postern.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -96,4 +96,5 @@ add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)
 
+add_subdirectory(process)
 add_subdirectory(timing)

@@ -5,6 +5,7 @@
 
 #include "policy.hpp"
 #include "postern/math/primes.hpp"
+#include "postern/support/once.hpp"
 #include "postern/support/text.hpp"
 #include "postern/trapdoor/security.hpp"
 #include "postern/trapdoor/widths.hpp"
@@ -25,9 +26,9 @@ constexpr std::size_t kKemDegree = 1024;
 constexpr std::int64_t kKemModulus = 12289;
 
 const TrapdoorParams& ibe_128() {
-  static const TrapdoorParams params(
-      {.degree = 2048, .moduli = {(Integer(1) << 36) - 12287}, .base = 512});
-  return params;
+  return detail::once([] {
+    return TrapdoorParams({.degree = 2048, .moduli = {(Integer(1) << 36) - 12287}, .base = 512});
+  });
 }
 
 std::string name_of(const Setting& setting) {
@@ -245,9 +246,10 @@ EncryptionParams::EncryptionParams(Setting setting) {
 EncryptionParams EncryptionParams::named(std::string_view name) {
   const std::string folded = detail::canonical_name(name);
   if (folded == "kem-128") {
-    static const EncryptionParams params(
-        Setting{EncryptionScheme::lpr, Ring({.degree = kKemDegree, .moduli = {kKemModulus}})});
-    return params;
+    return detail::once([] {
+      return EncryptionParams(
+          Setting{EncryptionScheme::lpr, Ring({.degree = kKemDegree, .moduli = {kKemModulus}})});
+    });
   }
   if (folded == "ibe-128")
     return EncryptionParams(Setting{EncryptionScheme::gpv_ibe, ibe_128().ring(), ibe_128()});

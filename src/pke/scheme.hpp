@@ -96,8 +96,6 @@ class CpaScheme {
     Label::Kind key, ciphertext;
   };
 
-  virtual ~CpaScheme() = default;
-
   virtual Kinds kinds() const = 0;
   // The most blocks of k columns in a row, which is also how many the public key has.
   virtual std::size_t blocks(const Setting& /*setting*/) const { return 0; }
@@ -121,6 +119,10 @@ class CpaScheme {
   // Throws DecryptionError if the labels do not match.
   virtual Poly<> phase(const PublicParts& key, const KeyMaterial& secret,
                        const Ciphertext& ciphertext) const = 0;
+
+ protected:
+  ~CpaScheme() =
+      default;  // Trivial, so that a scheme outlives the destructors of a host's globals.
 };
 
 const CpaScheme& lpr_scheme();

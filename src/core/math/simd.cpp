@@ -6,6 +6,7 @@
 #include <string>
 
 #include "postern/support/error.hpp"
+#include "postern/support/once.hpp"
 
 namespace postern {
 namespace {
@@ -49,8 +50,7 @@ Simd choose() {
 }  // namespace
 
 Simd detail::simd_in_use() {
-  static const Simd simd = choose();
-  return simd;
+  return once([] { return choose(); });
 }
 
 std::string_view instruction_set() {

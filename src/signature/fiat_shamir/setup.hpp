@@ -11,6 +11,7 @@
 #include "postern/support/buffer.hpp"
 #include "postern/support/hash.hpp"
 #include "postern/support/lazy.hpp"
+#include "postern/support/once.hpp"
 
 namespace postern::detail {
 
@@ -38,7 +39,7 @@ struct Setup {
 // The value that `build` makes for this set, on the first call from any thread.
 template <class T, class Build>
 const T& once_for(const ParameterSet& set, const Build& build) {
-  static const std::array<Lazy<T>, kParameterSets.size()> values{};
+  const auto& values = once([] { return std::array<Lazy<T>, kParameterSets.size()>{}; });
   return values[&set - kParameterSets.data()].get(build);
 }
 
