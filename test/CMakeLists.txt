@@ -100,4 +100,5 @@ target_compile_definitions(test_encryption PRIVATE POSTERN_TEST_DATA="${CMAKE_CU
 postern_test(encryption_limits SOURCES pke/limits_test.cpp LINKS postern::pke)
 target_include_directories(test_encryption_limits PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 
+add_subdirectory(process)
 add_subdirectory(timing)

@@ -22,8 +22,8 @@
 namespace postern::test {
 namespace {
 
-// Changes whenever a sampler draws in another way. Update it from the failure of
-// SeededOutput.IsPinned, once the tests of distributions pass.
+// Changes whenever a sampler draws in another way. Once the tests of distributions pass, raise
+// kSamplerVersion, and update this from the failure of SeededOutput.IsPinned.
 constexpr std::string_view kSeededDigest = "666df4023d52ebe31a4ea78ca49fccd4";
 
 class Transcript {
@@ -71,9 +71,8 @@ void record(const TrapdoorSpec& spec, Transcript& transcript) {
   for (const Signature& signature : signatures) transcript.add(signature);
   PerturbationPool pool(key);
   pool.fill(4, rng);
-  const Signature online = key.sign("e", pool.take(rng), rng);
-  EXPECT_TRUE(key.verifying_key().verify("e", online));
-  transcript.add(online);
+  // No seed reproduces this one.
+  EXPECT_TRUE(key.verifying_key().verify("e", key.sign("e", pool.take(rng), rng)));
 }
 
 TEST(SeededOutput, IsPinned) {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "io.hpp"
+#include "postern/support/descriptor.hpp"
 #include "text.hpp"
 
 namespace postern::cli {
@@ -41,7 +42,7 @@ OpenFile::~OpenFile() {
 void OpenFile::write(std::string_view bytes) const {
   write_all(descriptor_, bytes, name_);
   // EINVAL comes from a file system that has nothing to flush.
-  if (is_regular(descriptor_) && fsync(descriptor_) != 0 && errno != EINVAL) fail();
+  if (!detail::flush_to_disk(descriptor_)) fail();
 }
 
 void OpenFile::close() {

@@ -1,16 +1,22 @@
 #include "postern/support/hash.hpp"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #include <utility>
 
 #include "postern/support/error.hpp"
+#include "postern/support/fork_safety.hpp"
+#include "postern/support/once.hpp"
+#include "postern/support/openssl.hpp"
 
 namespace postern::detail {
 namespace {
 
 // Fetched once: a fetch by name takes a lock and longer than a short hash.
 const EVP_MD* fetch(const char* name) {
+  require_openssl_running();
+  const ForkPause pause;
   const EVP_MD* algorithm = EVP_MD_fetch(nullptr, name, nullptr);
   require_openssl(algorithm != nullptr, name);
   return algorithm;
@@ -21,6 +27,7 @@ unsigned char* chars(std::byte* bytes) { return reinterpret_cast<unsigned char*>
 // Frees the context if `start` fails, since a throwing constructor runs no destructor.
 template <class Start>
 EVP_MD_CTX* new_context(const Start& start) {
+  require_openssl_running();
   EVP_MD_CTX* context = EVP_MD_CTX_new();
   const bool started = context != nullptr && start(context) == 1;
   if (!started) EVP_MD_CTX_free(context);
@@ -35,8 +42,7 @@ EVP_MD_CTX* usable(EVP_MD_CTX* context) {
 }
 
 const EVP_MD* shake256() {
-  static const EVP_MD* const algorithm = fetch("SHAKE256");
-  return algorithm;
+  return once([] { return fetch("SHAKE256"); });
 }
 
 }  // namespace
@@ -46,8 +52,16 @@ void require_openssl(bool succeeded, std::string_view operation) {
     throw SystemError(concat("OpenSSL failed at ", operation, "; check its configuration"));
 }
 
+void require_openssl_running() {
+  if (OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr) != 1)
+    throw SystemError(
+        "OpenSSL has been shut down; call postern before the program's exit, or start OpenSSL with "
+        "OPENSSL_INIT_NO_ATEXIT");
+}
+
 Digest sha256(std::span<const std::byte> data) {
-  static const EVP_MD* const algorithm = fetch("SHA256");
+  require_openssl_running();
+  const EVP_MD* const algorithm = once([] { return fetch("SHA256"); });
   Digest digest;
   require_openssl(
       EVP_Digest(data.data(), data.size(), chars(digest.data()), nullptr, algorithm, nullptr) == 1,
@@ -91,8 +105,8 @@ Shake256& Shake256::field(std::span<const std::byte> data) {
 }
 
 void Shake256::squeeze_and_reset(std::span<std::byte> out) {
-  require_openssl(context_ != nullptr &&
-                      EVP_DigestFinalXOF(context_, chars(out.data()), out.size()) == 1 &&
+  require_openssl_running();
+  require_openssl(EVP_DigestFinalXOF(usable(context_), chars(out.data()), out.size()) == 1 &&
                       EVP_DigestInit_ex2(context_, nullptr, nullptr) == 1,
                   "SHAKE256");
 }
