@@ -1,7 +1,6 @@
 #include "arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "text.hpp"
@@ -18,17 +17,13 @@ Integer parse_integer(std::string_view flag, std::string_view text) {
 
 double parse_real(std::string_view flag, std::string_view text) {
   text = trim(text);
-  double value = std::nan("");
-  if (text.find('^') != std::string_view::npos) {
-    value = parse_integer(flag, text).to_double();
-  } else if (std::from_chars(text.data(), text.data() + text.size(), value).ptr !=
-             text.data() + text.size()) {
-    value = std::nan("");
-  }
-  if (!std::isfinite(value))
+  const std::optional<double> value = text.find('^') != std::string_view::npos
+                                          ? parse_integer(flag, text).to_double()
+                                          : parse_double(text);
+  if (!value || !std::isfinite(*value))
     throw UsageError(concat(flag, ": ", quote(text),
                             " is not a finite number; write it like 3.2, 1e25 or 2^80"));
-  return value;
+  return *value;
 }
 
 void Arguments::set(std::string_view flag, std::string value) {

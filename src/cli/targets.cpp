@@ -1,7 +1,7 @@
 #include "targets.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <functional>
+#include <vector>
 
 #include "io.hpp"
 #include "json.hpp"
@@ -10,64 +10,77 @@
 namespace postern::cli {
 namespace {
 
-Integer coefficient_of(const Json& value) {
-  if (value.kind != Json::Kind::scalar)
+using Coefficients = std::vector<std::string_view>;  // In decimal.
+
+std::string_view coefficient_of(JsonValue value) {
+  if (value.type() == JsonType::array || value.type() == JsonType::object)
     throw FormatError("a coefficient is an array or an object; give an integer");
-  std::string_view digits = trim(value.text);
-  // Arrays of floats print 5 as 5.0. Past 15 digits they may have rounded it.
-  const std::size_t point = digits.find('.');
-  if (point <= 15 && digits.find_first_not_of('0', point + 1) == std::string_view::npos)
-    digits = digits.substr(0, point);
-  return Integer::parse(digits);
+  const auto digits = value.integer();
+  if (!digits)
+    throw FormatError(concat(quote(value.text()), " is not an integer; write it out in digits"));
+  return *digits;
 }
 
-ShortMatrix target_of(const Json& value, std::size_t degree, std::size_t rank) {
-  const Json* u = value.kind == Json::Kind::object ? value.member("u") : &value;
-  if (u == nullptr || u->kind != Json::Kind::array)
+Coefficients target_of(JsonValue line, std::size_t degree, std::size_t rank) {
+  const JsonValue u = line.member("u").value_or(line);
+  if (u.type() != JsonType::array)
     throw FormatError("it is not an array; write a target like [[1, 2, 3, 4]]");
-  std::vector<Integer> coefficients;
-  const auto add = [&](const Json& list, std::size_t count) {
-    if (list.items.size() != count)
-      throw FormatError(concat("an array has ", list.items.size(), " entries in place of ", count,
+  Coefficients coefficients;
+  const auto add = [&](JsonValue list, std::size_t count) {
+    if (list.size() != count)
+      throw FormatError(concat("an array has ", list.size(), " entries in place of ", count,
                                "; give a target of ", rank, " x ", degree, " integers"));
-    for (const Json& item : list.items) coefficients.push_back(coefficient_of(item));
+    for (const JsonValue item : list) coefficients.push_back(coefficient_of(item));
   };
-  if (u->items.size() == rank && u->items.front().kind == Json::Kind::array) {
-    for (const Json& polynomial : u->items) add(polynomial, degree);
-  } else if (!u->items.empty() && u->items.front().kind == Json::Kind::array) {
-    throw FormatError(concat("it has ", u->items.size(), " polynomials; give ", rank,
-                             ", one for each row of the matrix, and one target a line"));
+  if (u.size() == 0 || (*u.begin()).type() != JsonType::array) {
+    add(u, rank * degree);
+  } else if (u.size() == rank) {
+    for (const JsonValue polynomial : u) add(polynomial, degree);
   } else {
-    add(*u, rank * degree);
+    throw FormatError(concat("it has ", u.size(), " polynomials; give ", rank,
+                             ", one for each row of the matrix, and one target a line"));
   }
-  return {degree, rank, 1, coefficients};
+  return coefficients;
+}
+
+// Gives what `visit` throws the name of the file and the line.
+void for_each_value(std::string_view text, const std::string& name,
+                    const std::function<void(JsonValue)>& visit) {
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (is_blank_or_comment(line)) continue;
+    const JsonTree tree = parse_json(line, name, number);
+    try {
+      if (!tree.root().member("public")) visit(tree.root());  // A transcript's header has one.
+    } catch (const JsonError& error) {
+      throw FormatError(concat(name, ", line ", number, ": it ", error.what(), "; keep one"));
+    } catch (const Error& error) {
+      throw FormatError(concat(name, ", line ", number, ": ", error.what()));
+    }
+  }
 }
 
 }  // namespace
 
+// The first pass checks and counts, so that the targets are held only once.
 Matrix<> read_targets(const std::string& path, const Ring& ring, std::size_t rank) {
   const std::string text = read_text(path);
-  std::vector<Matrix<>> columns;
-  std::size_t number = 0;
-  for (std::string_view line : split_lines(text)) {
-    ++number;
-    line = trim(line);
-    if (is_blank_or_comment(line)) continue;
-    try {
-      const std::optional<Json> value = parse_json_line(line);
-      if (!value)
-        throw FormatError(concat(quote(line), " is not one whole JSON value; give one array a line",
-                                 line.size() > 308 ? ", and quote integers past 10^308" : ""));
-      if (value->member("public") != nullptr) continue;  // The header of a transcript.
-      columns.emplace_back(ring, target_of(*value, ring.degree(), rank));
-    } catch (const Error& error) {
-      throw FormatError(concat(input_name(path), ", line ", number, ": ", error.what()));
-    }
-  }
-  if (columns.empty())
-    throw FormatError(concat(input_name(path), " holds no target; give one JSON array a line"));
-  Matrix<> targets(ring, rank, columns.size());
-  for (std::size_t col = 0; col < columns.size(); ++col) targets.set_block(0, col, columns[col]);
+  const std::string name = input_name(path);
+  std::size_t count = 0;
+  for_each_value(text, name, [&](JsonValue line) {
+    target_of(line, ring.degree(), rank);
+    ++count;
+  });
+  if (count == 0) throw FormatError(concat(name, " holds no target; give one JSON array a line"));
+
+  Matrix<> targets(ring, rank, count);
+  std::size_t column = 0;
+  for_each_value(text, name, [&](JsonValue line) {
+    std::vector<Integer> values;
+    for (const std::string_view digits : target_of(line, ring.degree(), rank))
+      values.push_back(Integer::parse(digits));
+    targets.set_block(0, column++, Matrix<>(ring, ShortMatrix(ring.degree(), rank, 1, values)));
+  });
   return targets;
 }
 

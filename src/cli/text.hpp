@@ -12,9 +12,12 @@ namespace postern::cli {
 using detail::canonical_name;
 using detail::concat;
 using detail::join;
+using detail::parse_double;
+using detail::parse_hex;
 using detail::printable;
 using detail::quote;
 using detail::split;
+using detail::take_line;
 using detail::to_hex;
 using detail::trim;
 
@@ -22,7 +25,7 @@ using detail::trim;
 std::string align_right(std::string text, std::size_t width);
 std::string align_left(std::string text, std::size_t width);
 
-/// As UTF-8 without a byte-order mark, even if it was saved as UTF-16. At most 1 GiB.
+/// A file of at most 1 GiB, through `decode_text`.
 std::string read_text(const std::string& path);
 /// Lines end in LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);

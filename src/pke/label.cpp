@@ -1,39 +1,38 @@
 #include "postern/pke/label.hpp"
 
+#include <boost/algorithm/string/split.hpp>
+
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "policy.hpp"
-#include "postern/support/error.hpp"
+#include "postern/support/text.hpp"
 
 namespace postern {
+namespace {
 
 using detail::concat;
 
-std::size_t detail::leading_blank(std::string_view text) {
-  for (const std::string_view blank :
-       {" ", "\t", "\r", "\n", "\u00a0", "\u202f", "\u200b", "\u3000", "\ufeff"})
-    if (text.starts_with(blank)) return blank.size();
-  return 0;
+// Any other character may be in the name of a stored attribute, so this list cannot grow.
+constexpr std::u32string_view kBlanks = U" \t\r\n\u00a0\u202f\u200b\u3000\ufeff";
+
+std::string_view without_outer_blanks(std::string_view text) {
+  while (const std::size_t blank = detail::leading_blank(text)) text.remove_prefix(blank);
+  std::size_t end = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t blank = detail::leading_blank(text.substr(at));
+    at += std::max<std::size_t>(blank, 1);
+    if (blank == 0) end = at;
+  }
+  return text.substr(0, end);
 }
 
-bool detail::is_utf8(std::string_view text) {
-  constexpr std::array<std::uint32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<std::uint8_t>(text[at++]);
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length == 0) continue;
-    if (length == 1 || length > 4 || at + length - 1 > text.size()) return false;
-    std::uint32_t code = lead & (0x7f >> length);
-    for (const std::size_t end = at + length - 1; at < end; ++at) {
-      if ((text[at] & 0xc0) != 0x80) return false;
-      code = code << 6 | (text[at] & 0x3f);
-    }
-    const bool surrogate = code >= 0xd800 && code < 0xe000;
-    if (code < kLeastOfLength.at(length) || code > 0x10ffff || surrogate) return false;
-  }
-  return true;
+}  // namespace
+
+std::size_t detail::leading_blank(std::string_view text) {
+  if (text.empty()) return 0;
+  const auto [code, bytes] = first_character(text);
+  return code && kBlanks.find(*code) != kBlanks.npos ? bytes.size() : 0;
 }
 
 Label::Label(Kind kind, std::vector<std::string> parts) : kind_(kind), parts_(std::move(parts)) {
@@ -67,24 +66,13 @@ std::string_view to_string(Label::Kind kind) noexcept {
 }
 
 std::vector<std::string> split_attributes(std::string_view list) {
+  std::vector<std::string_view> items;
+  boost::split(items, list, [](char letter) { return letter == ',' || letter == '\n'; });
   std::vector<std::string> names;
-  std::string name;
-  std::string blanks;  // Kept only inside a name, where its checks will refuse them.
-  while (true) {
-    if (list.empty() || list.front() == ',' || list.front() == '\n') {
-      if (!name.empty()) names.push_back(std::exchange(name, {}));
-      if (list.empty()) return names;
-      list.remove_prefix(1);
-    } else if (const std::size_t blank = detail::leading_blank(list); blank != 0) {
-      blanks += list.substr(0, blank);
-      list.remove_prefix(blank);
-    } else {
-      if (!name.empty()) name += blanks;
-      blanks.clear();
-      name += list.front();
-      list.remove_prefix(1);
-    }
-  }
+  for (const std::string_view item : items)
+    if (const std::string_view name = without_outer_blanks(item); !name.empty())
+      names.emplace_back(name);
+  return names;
 }
 
 }  // namespace postern

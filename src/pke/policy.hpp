@@ -34,6 +34,5 @@ Label sorted_attributes(const Label& label, const AttributeNames& known);
 
 // The length of the space that starts `text`, or 0. Pasted text has other spaces than ASCII's.
 std::size_t leading_blank(std::string_view text);
-bool is_utf8(std::string_view text);
 
 }  // namespace postern::detail

@@ -216,7 +216,6 @@ TEST(Storage, FilesLoadAsPeopleSaveThem) {
       replaced(text, "\n", ""),
       replaced(text, "\n", " \n\t\u00a0 "),
       "> " + replaced(text, "\n", "\n> "),
-      replaced(text, "-----", "\u2014\u2014-"),
       narrow,
       "\ufeff" + text,
       "{Hi} Bob,\nsee -----BEGIN POSTERN KEY----- below:\n\n" + text + "\n-- \nZo\u00eb",
@@ -231,9 +230,29 @@ TEST(Storage, FilesLoadAsPeopleSaveThem) {
       replaced(json, "\"bits\": 5", R"("note": [{"bits": 9}], "bits": "05")"),
       replaced(json, "ab01", "AB01"),
       "```json\n" + json + "```\n",
+      replaced("```json\n// Bob's\n" + json + "```\n", "\n", "\r"),
       "// Bob's\n/* old */" + replaced(json, "{", "{ // see below"),
   };
   for (const std::string& file : files) EXPECT_EQ(stored(loaded<Record>(file)), stored(example()));
+}
+
+// OpenSSL takes the base64 in lines and pieces, whose ends must not matter.
+TEST(Storage, TextOfEveryLengthComesBack) {
+  Record record = example();
+  for (std::size_t length = 0; length < 3300; ++length) {
+    record.name.assign(length, 'n');
+    const std::string text = stored(record, FileForm::text);
+    ASSERT_TRUE(text.ends_with("\n-----END POSTERN TEST RECORD-----\n")) << length;
+    ASSERT_EQ(loaded<Record>(text).name, record.name) << length;
+  }
+}
+
+TEST(Storage, JsonEscapesWhatCannotBeSeen) {
+  Record record = example();
+  record.name = "\x7f\xc2\x9b\xe2\x80\xae\U000e0041\\\u00e9";
+  const std::string json = stored(record, FileForm::json);
+  EXPECT_THAT(json, HasSubstr("\"\\u007f\\u009b\\u202e\\udb40\\udc41\\u005c\u00e9\""));
+  EXPECT_EQ(loaded<Record>(json).name, record.name);
 }
 
 TEST(Storage, BadTextAndJsonNameTheCause) {
@@ -243,6 +262,10 @@ TEST(Storage, BadTextAndJsonNameTheCause) {
       {text + stored(Empty{}, FileForm::text), "more than one"},
       {replaced(text, "iVBTVFJO", "iVBTVFJO*"), "'*', which is not base64"},
       {replaced(text, "iVBT", "xxxx"), "is damaged"},
+      {replaced(text, "\n-----END", "=A\n-----END"), "'=', which is not base64"},
+      {replaced(text, "-----", "\u2014\u2014-"), "five plain hyphens"},
+      {in_utf16(u"\ufeff\xdc00 ", false), "is damaged: it is not valid UTF-16"},
+      {in_utf16(u"{\"format\": \"postern\"}", false), "save text as UTF-8"},
       {replaced(json, "\"bits\": 5,", ""), "'parameters.bits' is missing"},
       {replaced(json, "\"bits\": 5", R"("bits": 5, "bits": 6)"), "appears twice"},
       {replaced(json, "\"bits\": 5", "\"bits\": -5"), "must not be negative"},

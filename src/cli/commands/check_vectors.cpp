@@ -1,4 +1,5 @@
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include "commands/commands.hpp"
@@ -16,31 +17,41 @@ struct Place {
     throw FormatError(
         concat(path, " ", problem, "; see postern check-vectors --help for the layout"));
   }
-  Place member(std::string_view name, Json::Kind kind) const {
-    const Json* found = node.member(name);
-    constexpr std::array kKinds = {"text", "array", "object"};
-    if (found == nullptr || found->kind != kind)
-      fail(concat("has no ", kKinds.at(static_cast<std::size_t>(kind)), " named ", quote(name)));
-    return {*found, concat(path, ", ", name)};
+  std::optional<Place> find(std::string_view name) const {
+    try {
+      const auto found = value.member(name);
+      return found ? std::optional(Place{*found, concat(path, ", ", name)}) : std::nullopt;
+    } catch (const JsonError& error) {
+      fail(error.what());
+    }
+  }
+  Place member(std::string_view name, JsonType type) const {
+    constexpr std::array kTypes = {"number", "text", "array", "object"};
+    const std::optional<Place> found = find(name);
+    if (!found || found->value.type() != type)
+      fail(concat("has no ", kTypes.at(static_cast<std::size_t>(type)), " named ", quote(name)));
+    return *found;
   }
 
-  const Json& node;
+  JsonValue value;
   std::string path;
 };
 
-template <class Number, class... Base>
-bool parse_all(std::string_view text, Number& value, Base... base) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return error == std::errc() && end == text.data() + text.size();
+std::vector<std::byte> message_at(const Place& place) {
+  const std::string_view hex = trim(place.value.text());
+  std::vector<std::byte> bytes(hex.size() / 2);
+  if (!parse_hex(hex, bytes)) place.fail("is not pairs of hexadecimal digits");
+  return bytes;
 }
 
-std::vector<std::uint8_t> message_at(const Place& place) {
-  const std::string_view hex = trim(place.node.text);
-  std::vector<std::uint8_t> bytes((hex.size() + 1) / 2);
-  for (std::size_t i = 0; i < bytes.size(); ++i)
-    if (hex.size() % 2 != 0 || !parse_all(hex.substr(2 * i, 2), bytes[i], 16))
-      place.fail("is not pairs of hexadecimal digits");
-  return bytes;
+// False for a fraction, or an integer too wide for `out`. What may spell an integer in some other
+// way is refused, since a misreading would call a good signature invalid.
+bool read_coefficient(const Place& array, JsonValue item, auto& out) {
+  if (const auto digits = item.integer())
+    return std::from_chars(digits->data(), digits->data() + digits->size(), out).ec == std::errc();
+  if (const auto real = parse_double(item.text()); real && *real != std::trunc(*real)) return false;
+  array.fail(concat("holds ", item.text().empty() ? "an item" : quote(item.text()),
+                    " where an integer in plain digits belongs"));
 }
 
 // Nothing if the library cannot hold these values, which is a rejection like any other.
@@ -48,50 +59,49 @@ template <class T>
 std::optional<T> object_at(const Place& place, const FiatShamirParams& params,
                            std::span<const std::string_view> names) {
   FiatShamir::Polynomials polynomials;
-  bool integers = true;
+  bool held = true;
   for (const std::string_view name : names) {
     auto& coefficients = polynomials.emplace_back();
-    const Place array = place.member(name, Json::Kind::array);
-    for (const Json& item : array.node.items)
-      integers &= parse_all(item.text, coefficients.emplace_back());
+    const Place array = place.member(name, JsonType::array);
+    for (const JsonValue item : array.value)
+      held &= read_coefficient(array, item, coefficients.emplace_back());
   }
   try {
-    return integers ? std::optional(T(params, polynomials)) : std::nullopt;
+    return held ? std::optional(T(params, polynomials)) : std::nullopt;
   } catch (const ParameterError&) {
     return std::nullopt;
   }
 }
 
-Json read_json(const std::string& path) {
-  const std::string text = read_text(path);
-  std::string kept;
-  for (const std::string_view line : split_lines(text))
-    if (!is_blank_or_comment(line)) kept.append(line).push_back('\n');
-  std::optional<Json> json = parse_json_line(kept);
-  if (!json) Place{Json(), input_name(path)}.fail("is not one whole JSON value");
-  return std::move(json).value();
+std::optional<bool> expectation_at(const Place& item) {
+  const std::optional<Place> mark = item.find("valid");
+  if (!mark) return std::nullopt;
+  const std::string_view text = mark->value.text();
+  if (text != "true" && text != "false") mark->fail("is neither true nor false");
+  return text == "true";
 }
 
 int check_vectors(const Arguments& arguments) {
-  const Json json = read_json(arguments.text("FILE"));
-  const Place file{json, input_name(arguments.text("FILE"))};
+  const std::string path = arguments.text("FILE");
+  const JsonTree tree = parse_json(detail::unfenced(read_text(path)), input_name(path));
+  const Place file{tree.root(), input_name(path)};
   const auto params =
-      FiatShamirParams::named(trim(file.member("set", Json::Kind::scalar).node.text));
-  const auto key = object_at<FiatShamirVerifyingKey>(file.member("public_key", Json::Kind::object),
+      FiatShamirParams::named(trim(file.member("set", JsonType::string).value.text()));
+  const auto key = object_at<FiatShamirVerifyingKey>(file.member("public_key", JsonType::object),
                                                      params, params.key_names());
-  const Place cases = file.member("cases", Json::Kind::array);
+  const Place cases = file.member("cases", JsonType::array);
 
   std::string verdicts;
   std::vector<std::string> surprises;
-  for (std::size_t i = 0; i < cases.node.items.size(); ++i) {
-    const Place item{cases.node.items[i], concat(file.path, ", case ", i + 1)};
-    const auto message = message_at(item.member("message", Json::Kind::scalar));
+  std::size_t number = 0;
+  for (const JsonValue value : cases.value) {
+    const Place item{value, concat(file.path, ", case ", ++number)};
+    const auto message = message_at(item.member("message", JsonType::string));
     const auto signature = object_at<FiatShamirSignature>(
-        item.member("signature", Json::Kind::object), params, params.signature_names());
+        item.member("signature", JsonType::object), params, params.signature_names());
     const bool valid = key && signature && key->verify(message, *signature);
     verdicts += valid ? "valid\n" : "invalid\n";
-    const Json* expected = item.node.member("valid");
-    if (expected != nullptr && expected->text == (valid ? "false" : "true"))
+    if (expectation_at(item) == !valid)
       surprises.push_back(
           concat(item.path, " is marked ", valid ? "invalid" : "valid", ", but is not"));
   }

@@ -1,76 +1,74 @@
 #include "postern/support/text.hpp"
 
 #include <boost/algorithm/hex.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/finder.hpp>
+#include <boost/algorithm/string/iter_find.hpp>
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/trim.hpp>
 
 #include <algorithm>
 #include <iterator>
+#include <locale>
+#include <sstream>
+
+#include "postern/support/bit_stream.hpp"
 
 namespace postern::detail {
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 200;
-  if (text.size() <= kLongest) return "'" + printable(text) + "'";
-  std::size_t length = kLongest;
-  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // Between UTF-8 characters.
-  return "'" + printable(text.substr(0, length)) + "...'";
-}
-
-std::string printable(std::string_view text) {
-  const auto code = [&](std::size_t at) {
-    return at < text.size() ? int{static_cast<unsigned char>(text[at])} : 0;
-  };
-  // U+0080 to U+009F are control characters too.
-  const auto begins_c1 = [&](std::size_t at) { return code(at) == 0xc2 && code(at + 1) / 32 == 4; };
-  std::string shown;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (code(at) < 0x20 || code(at) == 0x7f || begins_c1(at) || (at > 0 && begins_c1(at - 1))) {
-      shown += "\\x" + to_hex(std::as_bytes(std::span(text).subspan(at, 1)));
-    } else {
-      shown += text[at];
-    }
-  }
-  return shown;
-}
-
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n\x1a";  // Ctrl-Z ends some Windows files.
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  return boost::trim_copy_if(text, [&](char letter) { return kBlanks.find(letter) != text.npos; });
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
-  for (;;) {
-    const std::size_t end = text.find(separator);
-    parts.push_back(text.substr(0, end));
-    if (end == std::string_view::npos) return parts;
-    text.remove_prefix(end + separator.size());
-  }
+  boost::iter_split(parts, text, boost::first_finder(separator));
+  return parts;
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
+  return boost::algorithm::join(parts, separator);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  return line;
 }
 
 std::string canonical_name(std::string_view name) {
-  std::string result(trim(name));
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    if (letter == '_') letter = '-';
-  }
+  std::string result = boost::to_lower_copy(std::string(trim(name)), std::locale::classic());
+  std::ranges::replace(result, '_', '-');
   return result;
 }
 
 std::string to_hex(std::span<const std::byte> bytes) {
-  const std::string_view letters(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   std::string text;
-  boost::algorithm::hex_lower(letters, std::back_inserter(text));
+  text.reserve(2 * bytes.size());  // So that a caller can wipe the only copy.
+  boost::algorithm::hex_lower(text_of(bytes), std::back_inserter(text));
   return text;
+}
+
+bool parse_hex(std::string_view text, std::span<std::byte> out) {
+  if (text.size() != 2 * out.size()) return false;
+  try {
+    boost::algorithm::unhex(text, reinterpret_cast<unsigned char*>(out.data()));
+    return true;
+  } catch (const boost::algorithm::hex_decode_error&) {
+    return false;
+  }
+}
+
+// libc++ has no from_chars for doubles. Its streams also read hexadecimal, inf and nan.
+std::optional<double> parse_double(std::string_view text) {
+  if (text.find_first_not_of("0123456789+-.eE") != text.npos) return std::nullopt;
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  if (stream >> value && stream.eof()) return value;
+  return std::nullopt;
 }
 
 }  // namespace postern::detail

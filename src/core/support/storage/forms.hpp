@@ -32,9 +32,9 @@ bool starts_like_binary(std::span<const std::byte> bytes) noexcept;
 ByteVector write_binary(const FileInfo& info, const WriteFields& write_fields);
 std::shared_ptr<const Contents> open_binary(ByteVector bytes, FileInfo& info);
 
-// Converts UTF-16, and drops a byte-order mark.
-ByteVector to_utf8(ByteVector bytes);
 bool has_begin_line(std::string_view text);
+std::size_t text_form_bytes(std::string_view kind, std::size_t binary_bytes);
+// In: the text takes under kMaxStoredBytes.
 ByteVector binary_to_text(std::string_view kind, std::span<const std::byte> binary);
 ByteVector text_to_binary(std::string_view text);
 

@@ -1,64 +1,40 @@
 #include <charconv>
-#include <cmath>
 #include <optional>
 
 #include "postern/support/bit_stream.hpp"
+#include "postern/support/json_tree.hpp"
+#include "postern/support/text.hpp"
 #include "storage/forms.hpp"
-#include "storage/json_tree.hpp"
 #include "storage/packing.hpp"
 
 namespace postern::detail {
 namespace {
 
-using Type = JsonTree::Type;
-
-constexpr std::string_view kSpace = " \t\r\n";
-constexpr std::size_t kDigitsPerLimb = 18;    // 10^18 < 2^60.
-constexpr std::size_t kDigitsInADouble = 15;  // 10^15 < 2^53.
+constexpr std::size_t kDigitsPerLimb = 18;  // 10^18 < 2^60.
 
 constexpr std::size_t most_digits(std::size_t bits) { return bits * 30103 / 100000 + 1; }
 
-std::string_view after_space(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(kSpace), text.size()));
-}
-
-std::string_view trimmed(std::string_view text) {
-  return after_space(text.substr(0, text.find_last_not_of(kSpace) + 1));
-}
-
-// Drops the fence of a Markdown code block, and keeps the line numbers.
-std::string_view unfenced(std::string_view text) {
-  constexpr std::string_view kFence = "```";
-  if (!trimmed(text).starts_with(kFence)) return text;
-  text.remove_prefix(std::min(text.find('\n', text.find(kFence)), text.size()));
-  return trimmed(text).ends_with(kFence) ? text.substr(0, text.rfind(kFence)) : text;
-}
-
 std::string_view after_comments(std::string_view text) {
-  for (text = after_space(text); text.starts_with("//") || text.starts_with("/*");) {
-    const std::string_view closer = text[1] == '/' ? "\n" : "*/";
-    const std::size_t end = text.find(closer, 2);
-    if (end == std::string_view::npos) return {};
-    text = after_space(text.substr(end + closer.size()));
+  for (text = trim(text); text.starts_with("//") || text.starts_with("/*"); text = trim(text)) {
+    if (text[1] == '/') {
+      take_line(text);
+    } else {
+      text.remove_prefix(std::min(text.find("*/", 2), text.size() - 2) + 2);
+    }
   }
   return text;
-}
-
-template <class... Base>
-bool parse_whole(std::string_view text, auto& value, Base... base) {
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return result.ec == std::errc() && result.ptr == text.data() + text.size();
 }
 
 // Messages never quote an entry of an array or a string of bytes, which may be secret.
 class JsonReader final : public FieldReader {
  public:
-  explicit JsonReader(const JsonTree& tree) : tree_(tree) { open_.push_back({0, 1, {}}); }
+  explicit JsonReader(const JsonTree& tree) { enter(tree.root()); }
 
   std::uint64_t number(std::string_view name) override {
     const std::string digits = natural(name);
     std::uint64_t value = 0;
-    if (!parse_whole(digits, value)) fail(concat("is ", digits, ", which exceeds 64 bits"));
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc())
+      fail(concat("is ", digits, ", which exceeds 64 bits"));
     return value;
   }
   std::string natural(std::string_view name) override {
@@ -67,25 +43,19 @@ class JsonReader final : public FieldReader {
     return std::string(digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)));
   }
   double real(std::string_view name) override {
-    double value = 0;
-    if (!parse_whole(trimmed(tree_.text(field(name))), value) || !std::isfinite(value))
-      fail("must be a finite number");
-    return value + 0.0;
+    const std::optional<double> value = parse_double(trim(field(name).text()));
+    if (!value) fail("must be a finite number");
+    return *value + 0.0;
   }
   std::string text(std::string_view name) override {
-    const std::string_view value = tree_.text(field(name, Type::string, "a string"));
+    const std::string_view value = field(name, JsonType::string, "a string").text();
     if (value.size() > kMaxStoredTextBytes)
       fail(concat("is longer than the limit of ", kMaxStoredTextBytes, " bytes"));
     return std::string(value);
   }
   void bytes(std::string_view name, std::span<std::byte> out) override {
-    const std::string_view hex = trimmed(tree_.text(field(name, Type::string, "a string")));
-    for (std::size_t i = 0; i < out.size(); ++i) {
-      std::uint8_t byte = 0;
-      if (hex.size() != 2 * out.size() || !parse_whole(hex.substr(2 * i, 2), byte, 16))
-        fail(concat("must be ", 2 * out.size(), " hexadecimal digits"));
-      out[i] = std::byte{byte};
-    }
+    if (!parse_hex(trim(field(name, JsonType::string, "a string").text()), out))
+      fail(concat("must be ", 2 * out.size(), " hexadecimal digits"));
   }
   Integers residues(std::string_view name, const Dimensions& shape, std::size_t bits) override {
     Integers values = array(name, shape, bits);
@@ -99,14 +69,13 @@ class JsonReader final : public FieldReader {
     return array(name, shape, kMaxStoredEntryBits);
   }
   void begin_group(std::string_view name) override {
-    enter(field(name, Type::object, "an object"));
+    enter(field(name, JsonType::object, "an object"));
   }
   std::size_t begin_list(std::string_view name, std::size_t most) override {
-    const std::size_t node = field(name, Type::array, "an array");
-    if (tree_[node].size > most)
-      fail(concat("has ", tree_[node].size, " items, past the limit of ", most));
-    enter(node);
-    return tree_[node].size;
+    const JsonValue list = field(name, JsonType::array, "an array");
+    if (list.size() > most) fail(concat("has ", list.size(), " items, past the limit of ", most));
+    enter(list);
+    return list.size();
   }
   void end() override { open_.pop_back(); }
   bool is_json() const noexcept override { return true; }
@@ -114,8 +83,8 @@ class JsonReader final : public FieldReader {
 
  private:
   struct Container {
-    std::size_t node;
-    std::size_t next_item;
+    JsonValue value;
+    JsonValue::Iterator next_item;
     std::string path;
   };
 
@@ -123,60 +92,51 @@ class JsonReader final : public FieldReader {
     throw_damaged(concat("field ", detail::quote(path_), " ", problem));
   }
 
-  void enter(std::size_t node) { open_.push_back({node, node + 1, path_}); }
+  void enter(JsonValue value) { open_.push_back({value, value.begin(), path_}); }
 
   // The member of that name, or the next item of a list.
-  std::optional<std::size_t> find(std::string_view name) {
+  std::optional<JsonValue> find(std::string_view name) {
     Container& parent = open_.back();
-    const std::size_t end = tree_.after(parent.node);
     path_ = concat(parent.path, parent.path.empty() || name.empty() ? "" : ".", name);
-    std::optional<std::size_t> found;
-    if (tree_[parent.node].type == Type::array) {
-      if (parent.next_item < end)
-        found = std::exchange(parent.next_item, tree_.after(parent.next_item));
-      return found;
+    if (parent.next_item != parent.value.end()) {
+      const JsonValue item = *parent.next_item;
+      ++parent.next_item;
+      return item;
     }
-    for (std::size_t key = parent.node + 1; key < end; key = tree_.after(key + 1)) {
-      if (tree_.text(key) != name) continue;
-      if (found) fail("appears twice");
-      found = key + 1;
+    try {
+      return parent.value.member(name);
+    } catch (const JsonError&) {
+      fail("appears twice");
     }
-    return found;
   }
-  std::size_t field(std::string_view name) {
-    const auto node = find(name);
-    if (!node) fail("is missing");
-    return *node;
+  JsonValue field(std::string_view name) {
+    const auto value = find(name);
+    if (!value) fail("is missing");
+    return *value;
   }
-  std::size_t field(std::string_view name, Type type, std::string_view type_name) {
-    const std::size_t node = field(name);
-    if (tree_[node].type != type) fail(concat("must be ", type_name));
-    return node;
+  JsonValue field(std::string_view name, JsonType type, std::string_view type_name) {
+    const JsonValue value = field(name);
+    if (value.type() != type) fail(concat("must be ", type_name));
+    return value;
   }
 
-  // The sign and digits of a number or a string. 7.0 counts as 7 where a double cannot have
-  // rounded it.
-  std::string_view integer(std::size_t node, std::size_t most_bits) const {
-    std::string_view text = trimmed(tree_.text(node));
-    if (text.ends_with(".0") && text.size() <= kDigitsInADouble + 2) text.remove_suffix(2);
-    const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-    if (digits.empty() || !std::ranges::all_of(digits, is_digit))
-      fail("holds something other than an integer written out in decimal digits");
-    if (digits.size() > most_digits(most_bits)) fail_wider_than(most_bits);
-    return text;
+  std::string_view integer(JsonValue value, std::size_t most_bits) const {
+    const auto text = value.integer();
+    if (!text) fail("holds something other than an integer written out in decimal digits");
+    if (text->size() - (text->starts_with('-') ? 1 : 0) > most_digits(most_bits))
+      fail_wider_than(most_bits);
+    return *text;
   }
   [[noreturn]] void fail_wider_than(std::size_t bits) const {
     fail(concat("holds a value of more than ", bits, " bits"));
   }
 
-  void for_each_entry(std::size_t node, std::span<const std::size_t> shape,
-                      const auto& visit) const {
-    if (tree_[node].type != Type::array)
+  void for_each_entry(JsonValue node, std::span<const std::size_t> shape, const auto& visit) const {
+    if (node.type() != JsonType::array)
       fail(concat("has a single value where an array of ", shape[0], " belongs"));
-    if (tree_[node].size != shape[0])
-      fail(concat("has an array of ", tree_[node].size, " where one of ", shape[0], " belongs"));
-    for (std::size_t item = node + 1; item < tree_.after(node); item = tree_.after(item)) {
+    if (node.size() != shape[0])
+      fail(concat("has an array of ", node.size(), " where one of ", shape[0], " belongs"));
+    for (const JsonValue item : node) {
       if (shape.size() == 1) {
         visit(item);
       } else {
@@ -185,14 +145,14 @@ class JsonReader final : public FieldReader {
     }
   }
   Integers array(std::string_view name, const Dimensions& shape, std::size_t most_bits) {
-    const std::size_t node = field(name);
+    const JsonValue node = field(name);
     std::size_t longest = 1;
-    for_each_entry(node, shape, [&](std::size_t entry) {
+    for_each_entry(node, shape, [&](JsonValue entry) {
       longest = std::max(longest, integer(entry, most_bits).size());
     });
     Integers values(entry_count(shape), (longest - 1) / kDigitsPerLimb + 1);
     std::size_t next = 0;
-    for_each_entry(node, shape, [&](std::size_t entry) {
+    for_each_entry(node, shape, [&](JsonValue entry) {
       set_from_decimal(values.span(), next++, integer(entry, most_bits));
     });
     values.trim();
@@ -200,13 +160,21 @@ class JsonReader final : public FieldReader {
     return values;
   }
 
-  const JsonTree& tree_;
   std::vector<Container> open_;
   std::string path_;  // Of the field last asked for.
 };
 
+JsonTree parse(std::string_view text) {
+  try {
+    return JsonTree(unfenced(text));
+  } catch (const JsonError& error) {
+    if (error.cut_short()) throw_truncated(concat("it ", error.what()));
+    throw_damaged(concat("it ", error.what()));
+  }
+}
+
 struct JsonContents final : Contents {
-  explicit JsonContents(std::string_view text) : tree(text) {}
+  explicit JsonContents(std::string_view text) : tree(parse(text)) {}
 
   void read(const ReadFields& read_fields) const override {
     JsonReader reader(tree);
@@ -226,7 +194,7 @@ bool starts_like_json(std::string_view text) {
 }
 
 std::shared_ptr<const Contents> open_json(std::string_view text, FileInfo& info) {
-  const auto contents = std::make_shared<JsonContents>(unfenced(text));
+  const auto contents = std::make_shared<JsonContents>(text);
   JsonReader reader(contents->tree);
   if (!reader.has_optional("format") || reader.text("format") != "postern")
     throw FormatError(R"(is JSON without "format": "postern"; check that it is the right file)");

@@ -1,8 +1,11 @@
+#include <boost/locale/encoding_utf.hpp>
+
 #include <array>
 #include <charconv>
 
 #include "postern/support/bit_stream.hpp"
 #include "postern/support/hash.hpp"
+#include "postern/support/text.hpp"
 #include "storage/forms.hpp"
 #include "storage/packing.hpp"
 
@@ -30,12 +33,13 @@ class JsonWriter final : public FieldWriter {
     require_storable(name, value);
     begin_field(name);
     put("\"");
-    for (const std::byte byte : bytes_of(value)) {
-      if (byte < std::byte{' '} || byte == std::byte{'"'} || byte == std::byte{'\\'}) {
-        put("\\u00");
-        put_hex(byte);
+    while (!value.empty()) {
+      const auto [code, bytes] = first_character(value);
+      value.remove_prefix(bytes.size());
+      if (code && (is_hidden(*code) || *code == '"' || *code == '\\')) {
+        put_escaped(bytes);
       } else {
-        out_.push_back(byte);
+        put(bytes);
       }
     }
     put("\"");
@@ -43,7 +47,9 @@ class JsonWriter final : public FieldWriter {
   void bytes(std::string_view name, std::span<const std::byte> value) override {
     begin_field(name);
     put("\"");
-    for (const std::byte byte : value) put_hex(byte);
+    std::string hex = to_hex(value);
+    put(hex);
+    wipe(hex.data(), hex.size());
     put("\"");
   }
   void residues(std::string_view name, const Dimensions& shape, std::size_t /*bits*/,
@@ -68,10 +74,11 @@ class JsonWriter final : public FieldWriter {
 
  private:
   void put(std::string_view text) { append(out_, bytes_of(text)); }
-  void put_hex(std::byte byte) {
-    constexpr std::string_view kDigits = "0123456789abcdef";
-    put(kDigits.substr(std::to_integer<std::size_t>(byte) / 16, 1));
-    put(kDigits.substr(std::to_integer<std::size_t>(byte) % 16, 1));
+  void put_escaped(std::string_view character) {
+    for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(std::string(character))) {
+      const std::array bytes = {static_cast<std::byte>(unit >> 8), static_cast<std::byte>(unit)};
+      put("\\u" + to_hex(bytes));
+    }
   }
   void new_line() {
     put("\n");

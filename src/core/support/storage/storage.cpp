@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "postern/support/bit_stream.hpp"
+#include "postern/support/text.hpp"
 #include "storage/forms.hpp"
 #include "storage/packing.hpp"
 
@@ -16,6 +17,9 @@ namespace {
 // The form must show within this many bytes, so that a film or /dev/zero is refused at once.
 constexpr std::size_t kHeadBytes = 1 << 20;
 constexpr std::size_t kMaxLabelBytes = 40;
+
+// The subject is the rest of the sentence that `naming` begins.
+ByteVector to_utf8(ByteVector bytes) { return decode_text(std::move(bytes), "is damaged: it"); }
 
 FileForm detect_form(std::span<const std::byte> bytes) {
   if (bytes.empty()) throw_truncated("it is empty");
@@ -31,7 +35,7 @@ FileForm detect_form(std::span<const std::byte> bytes) {
   if (has_begin_line(text_of(text))) return FileForm::text;
   throw FormatError(
       "is not a postern file in binary, text or JSON form, or its start is damaged; check that it "
-      "is the right file");
+      "is the right file, and save text as UTF-8");
 }
 
 void require_within_limit(std::uint64_t bytes) {
@@ -123,11 +127,13 @@ ByteVector encode(std::string_view kind, std::string_view scheme, FileForm form,
                   const WriteFields& write_fields) {
   const FileInfo info{.kind = std::string(kind), .scheme = std::string(scheme)};
   ByteVector bytes = (form == FileForm::json ? write_json : write_binary)(info, write_fields);
-  if (form == FileForm::text) bytes = binary_to_text(kind, bytes);
-  if (bytes.size() >= kMaxStoredBytes)
-    throw ParameterError(concat("this ", kind, " takes ", bytes.size(), " bytes as ",
-                                to_string(form), ", past the limit of ", kMaxStoredBytes >> 30,
+  const std::size_t size =
+      form == FileForm::text ? text_form_bytes(kind, bytes.size()) : bytes.size();
+  if (size >= kMaxStoredBytes)
+    throw ParameterError(concat("this ", kind, " takes ", size, " bytes as ", to_string(form),
+                                ", past the limit of ", kMaxStoredBytes >> 30,
                                 " GiB; use the binary form, or store it in parts"));
+  if (form == FileForm::text) return binary_to_text(kind, bytes);
   return bytes;
 }
 
