@@ -10,6 +10,18 @@
 namespace postern::cli {
 namespace {
 
+// CLI11 reads "--flag=" as "--flag" and "++" as the end of a command, and 2.7 unescapes "[[...]]".
+// A NUL, which no real word holds, keeps it from seeing those endings.
+std::string shielded(std::string word) {
+  if (word.ends_with('=') || word.ends_with(']') || word == "++") word += '\0';
+  return word;
+}
+
+std::string unshielded(std::string word) {
+  if (word.ends_with('\0')) word.pop_back();
+  return word;
+}
+
 // The parser does not enforce `required`, so that an unknown flag is reported before a missing one.
 void add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
   const std::string help = flag.help + (flag.required ? " (required)" : "");
@@ -22,9 +34,7 @@ void add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
 
 void add_command(CLI::App& app, const Command& command, const Flags& global_flags) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary)->group("Commands");
-  parser.footer(concat(command.notes, command.notes.empty() ? "" : "\n\n",
-                       command.examples.size() == 1 ? "Example" : "Examples", ":\n  ",
-                       join(command.examples, "\n  ")));
+  parser.get_help_ptr()->group("Options");
   for (const Flag& flag : command.flags) add_flag(parser, flag, "Options");
   for (const Flag& flag : global_flags)
     if (!command.defines(flag.name)) add_flag(parser, flag, "Global options");
@@ -35,7 +45,7 @@ void collect(const CLI::App& parser, const Flags& flags, Arguments& arguments) {
     const CLI::Option& option = *parser.get_option(flag.name);
     if (option.count() > 1 && !flag.value.empty())
       throw UsageError(concat(flag.name, " is given ", option.count(), " times; give it once"));
-    if (option.count() > 0) arguments.set(flag.name, option.results().back());
+    if (option.count() > 0) arguments.set(flag.name, unshielded(option.results().back()));
   }
 }
 
@@ -49,7 +59,25 @@ std::string command_names(const Program& program) {
 std::vector<std::string> unused_words(const CLI::App& app) {
   std::vector<std::string> words = app.remaining(true);
   std::erase(words, "--");
+  std::ranges::transform(words, words.begin(), unshielded);
   return words;
+}
+
+const Command& command_of(const Program& program, const CLI::App& parser) {
+  return *std::ranges::find(program.commands, parser.get_name(), &Command::name);
+}
+
+std::string footer_of(const Command& command) {
+  return concat(command.notes, command.notes.empty() ? "" : "\n\n",
+                command.examples.size() == 1 ? "Example" : "Examples", ":\n  ",
+                join(command.examples, "\n  "));
+}
+
+// The footer is not left to CLI11, whose later releases rewrap it in the middle of a command.
+std::string help_of(const Program& program, const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  return concat(trim(app.help()), "\n\n",
+                chosen.empty() ? program.footer : footer_of(command_of(program, *chosen[0])), "\n");
 }
 
 Request request_of(const Program& program, const CLI::App& app) {
@@ -60,7 +88,7 @@ Request request_of(const Program& program, const CLI::App& app) {
                "; choose one of ", command_names(program), ", or see postern --help"));
 
   const CLI::App& parser = *app.get_subcommands().front();
-  const Command& command = *std::ranges::find(program.commands, parser.get_name(), &Command::name);
+  const Command& command = command_of(program, parser);
   const std::string remedy = concat("; see postern ", command.name, " --help");
   if (!unused.empty())
     throw UsageError(concat(command.name, " does not take ", quote(unused[0]), remedy));
@@ -78,15 +106,18 @@ Request request_of(const Program& program, const CLI::App& app) {
 
 Request parse_command_line(const Program& program, std::span<char* const> words) {
   CLI::App app(program.summary, "postern");
-  app.allow_extras()->require_subcommand(0, 1)->footer(program.footer);
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", program.version, "Print the version and the instruction set");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.set_help_flag("-h,--help", "Print this help")->group("Options");
+  app.set_version_flag("--version", program.version, "Print the version and the instruction set")
+      ->group("Options");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.get_formatter()->label("Positionals", "Operands");
+  for (const char* heading : {"Positionals", "POSITIONALS"})  // As CLI11 2.1 and 2.7 spell it.
+    app.get_formatter()->label(heading, "Operands");
   for (const Flag& flag : program.global_flags) add_flag(app, flag, "Global options");
   for (const Command& command : program.commands) add_command(app, command, program.global_flags);
 
   std::vector<std::string> stack(words.rbegin(), words.rend());
+  std::ranges::transform(stack, stack.begin(), shielded);
   if (!stack.empty() && stack.back() == "help") {
     stack.pop_back();
     stack.insert(stack.begin(), "--help");
@@ -94,7 +125,7 @@ Request parse_command_line(const Program& program, std::span<char* const> words)
   try {
     app.parse(stack);
   } catch (const CLI::CallForHelp&) {
-    return {.text = app.help()};
+    return {.text = help_of(program, app)};
   } catch (const CLI::CallForVersion&) {
     return {.text = program.version + "\n"};
   } catch (const CLI::ParseError& error) {

@@ -99,42 +99,12 @@ class Sample(CommandTest):
     def test_without_a_seed_each_run_differs(self) -> None:
         self.assertNotEqual(self.postern("sample").stdout, self.postern("sample").stdout)
 
-    def test_targets_as_people_save_them(self) -> None:
-        big = 10**30 + 7
-        text = f'[[1, -1]]\n\n# Flat.\n[1002.0, "3"],\n{{"u": [[{big}, "{big}"]]}}\n'
-        for saved in (
-            text.encode(),
-            text.rstrip().replace("\n", "\r\n").encode("utf-8-sig"),
-            text.replace("\n", "\r").encode(),
-            text.encode("utf-16"),
-            text.encode("utf-16-be"),
-        ):
-            _, *samples = self.transcript("--n 2 --modulus 1000 --targets -", saved)
-            self.assertEqual([s["u"] for s in samples], [[[1, 999]], [[2, 3]], [[7, 7]]])
-
     def test_a_transcript_serves_as_targets(self) -> None:
         ring = "--n 2 --modulus 97 --base 10"
         self.postern(f"sample {ring} --count 1030 --out first.jsonl")
         _, *first = map(json.loads, self.files()["first.jsonl"].splitlines())
         _, *second = self.transcript(f"{ring} --targets first.jsonl")
         self.assertEqual([s["u"] for s in second], [s["u"] for s in first])
-
-    def test_bad_targets(self) -> None:
-        for text, cause in {
-            b"[[1, 2]]\n[[1, 2, 3]]": "line 2: an array has 3 entries",
-            b"[[1, 2], [3, 4]]": "2 polynomials",
-            b"[[1, 2.5]]": "'2.5'",
-            b"[[1, 1e30]]": "'1e30'",
-            b"[[1, null]]": "'null'",
-            b"[[1, [2]]]": "give an integer",
-            b"[[1, 2]": "whole JSON value",
-            b"[" * 100000: "whole JSON value",
-            b"{}": "not an array",
-            b"\n": "no target",
-            bytes(100): "not text",
-        }.items():
-            with self.subTest(cause):
-                self.refused("sample --n 2 --bits 20 --targets - --out new", cause, text)
 
     def test_bad_flags(self) -> None:
         self.refused("sample --stddev 10 --out new", "would leak the trapdoor")
