@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "label_text.hpp"
 #include "postern/support/text.hpp"
 
 namespace postern::detail {
@@ -51,11 +52,10 @@ Token classify(std::string_view word) {
 std::size_t index_of(std::string_view name, const AttributeNames& known) {
   const auto found = std::ranges::find(known, name);
   if (found != known.end()) return static_cast<std::size_t>(found - known.begin());
-  // Two encodings of an accent look alike in the message.
-  const bool ascii = std::ranges::none_of(name, [](char byte) { return (byte & 0x80) != 0; });
-  throw ParameterError(concat("there is no attribute ", detail::quote(name), "; choose among ",
-                              Label::attributes(known),
-                              ascii ? "" : ", in the same Unicode normal form"));
+  AttributeNames choices;
+  for (const std::string& choice : known) choices.push_back(printable(choice) + spelling(choice));
+  throw ParameterError(concat("there is no attribute ", detail::quote(name), spelling(name),
+                              "; choose among ", join(choices, ", ")));
 }
 
 class Parser {
