@@ -96,4 +96,7 @@ add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)
 
+postern_test(text SOURCES support/text_test.cpp pke/label_text_test.cpp LINKS postern::pke)
+target_include_directories(test_text PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
+
 add_subdirectory(timing)

@@ -1,5 +1,4 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(Iconv REQUIRED)
 
 add_executable(postern_cli
   arguments.cpp
@@ -27,8 +26,7 @@ add_executable(postern_cli
 add_subdirectory(sweep)
 set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
 target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 Iconv::Iconv
-                                          nlohmann_json::nlohmann_json)
+target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The library does the heavy work; optimising the command harder only slows its build.
 target_compile_options(postern_cli PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off
                                            $<$<BOOL:${POSTERN_WERROR}>:-Werror>)

@@ -3,6 +3,7 @@ postern_module(pke USES trapdoor SOURCES
   files.cpp
   keys.cpp
   label.cpp
+  label_text.cpp
   noise.cpp
   params.cpp
   policy.cpp
@@ -14,4 +15,5 @@ postern_module(pke USES trapdoor SOURCES
   schemes/lpr.cpp
   stream.cpp)
 
-target_link_libraries(postern_pke PRIVATE postern::kernel OpenSSL::Crypto)
+target_link_libraries(postern_pke PRIVATE postern::kernel OpenSSL::Crypto
+                                          $<BUILD_INTERFACE:Boost::headers>)

@@ -9,6 +9,7 @@ namespace postern {
 namespace {
 
 using detail::concat;
+using detail::describe_label;
 using detail::library_xof;
 using detail::SecretBytes;
 
@@ -24,10 +25,6 @@ Xof add_label(Xof xof, const Label& label) {
   xof.add(label.parts().size());
   for (const std::string& part : label.parts()) xof.add(part);
   return xof;
-}
-
-std::string describe_label(const Label& label) {
-  return concat("the ", to_string(label.kind()), " ", detail::quote(label.to_string()));
 }
 
 Label canonical_label(const EncryptionParams& params, const Label& label) {
@@ -124,12 +121,6 @@ void require_levels(const Label& path, std::size_t most) {
   if (path.parts().size() > most)
     throw ParameterError(concat(describe_label(path), " has ", path.parts().size(),
                                 " levels; give at most ", most, ", or set up a deeper hibe"));
-}
-
-void refuse_ciphertext(const Label& key, const Label& ciphertext) {
-  throw DecryptionError(concat("the ciphertext has ", describe_label(ciphertext),
-                               ", which a key for ", describe_label(key),
-                               " does not open; use a key that matches it"));
 }
 
 PublicParts::PublicParts(const EncryptionParams& params_in, const Seed& seed_in,

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "label_text.hpp"
 #include "postern/lattice/hashing.hpp"
 #include "postern/lattice/tags.hpp"
 #include "postern/pke/keys.hpp"
@@ -140,7 +141,5 @@ inline constexpr double kBinomialStddev = 2;
 void require_kind(const EncryptionParams& params, const Label& label, Label::Kind kind,
                   std::string_view object);
 void require_levels(const Label& path, std::size_t most);
-// Throws DecryptionError, naming both labels.
-[[noreturn]] void refuse_ciphertext(const Label& key, const Label& ciphertext);
 
 }  // namespace postern::detail

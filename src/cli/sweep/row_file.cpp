@@ -274,11 +274,11 @@ std::string_view RowFile::resume_jsonl(std::string_view text) {
     ++number;
     const std::string_view content = trim(line);
     if (is_blank_or_comment(content)) continue;
-    const std::optional<Json> row = parse_json_line(content);
-    const Json* label = row ? row->member("point") : nullptr;
-    const Json* status = row ? row->member("status") : nullptr;
-    if (label != nullptr && status != nullptr) {
-      note_row(label->text, status->text);
+    const std::optional<JsonTree> row = parse_json_line(content);
+    const auto label = row ? row->root().member("point") : std::nullopt;
+    const auto status = row ? row->root().member("status") : std::nullopt;
+    if (label && status) {
+      note_row(label->text(), status->text());
     } else if (!row && !content.ends_with('}') && content.end() == trim(text).end() &&
                kRowStart.starts_with(content.substr(0, kRowStart.size()))) {
       kept = text_before(text, line);

@@ -6,7 +6,8 @@ postern_module(support SOURCES
   fork.cpp
   hash.cpp
   parallel.cpp
-  text.cpp)
+  text.cpp
+  unicode.cpp)
 add_subdirectory(storage)
 
 find_package(OpenSSL 3 REQUIRED GLOBAL COMPONENTS Crypto)

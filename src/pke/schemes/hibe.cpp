@@ -87,6 +87,7 @@ class Hibe final : public CpaScheme {
     if (!is_ancestor(issuer.label, path))
       throw ParameterError(concat(detail::quote(path.to_string()), " does not lie below ",
                                   detail::quote(issuer.label.to_string()),
+                                  first_difference(path, issuer.label),
                                   "; give a whole path that starts with it"));
     const std::size_t first = issuer.label.parts().size();
     const std::size_t levels = path.parts().size();

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES CXX)
 
 # What postern needs only for its tests, its benchmarks and its command.
-set(absent GTest rapidcheck cereal benchmark Python3 CLI11 Iconv)
+set(absent GTest rapidcheck cereal benchmark Python3 CLI11)
 if(WAY STREQUAL "find_package")
   list(APPEND absent Boost Eigen3 nlohmann_json)
 endif()
