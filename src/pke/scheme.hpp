@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "label_text.hpp"
 #include "postern/lattice/hashing.hpp"
 #include "postern/lattice/tags.hpp"
 #include "postern/pke/keys.hpp"
@@ -153,7 +154,5 @@ void require_kind(const EncryptionParams& params, const Label& label, Label::Kin
 // Of the binary file of a ciphertext with this canonical label.
 std::uint64_t stored_ciphertext_bytes(const EncryptionParams& params, const Label& label);
 void require_levels(const Label& path, std::size_t most);
-// Throws DecryptionError, naming both labels.
-[[noreturn]] void refuse_ciphertext(const Label& key, const Label& ciphertext);
 
 }  // namespace postern::detail

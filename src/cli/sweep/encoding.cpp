@@ -11,20 +11,6 @@ constexpr std::string_view kUtf8 = "\xef\xbb\xbf";
 constexpr std::string_view kLittleEndian = "\xff\xfe";
 constexpr std::string_view kBigEndian = "\xfe\xff";
 
-// `bytes` begin with a mark of UTF-16.
-std::string decode_text(std::string_view bytes, std::string_view name) {
-  const std::size_t high = bytes.starts_with(kBigEndian) ? 0 : 1;
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-  std::u16string units;
-  for (std::size_t at = 2; at < bytes.size(); at += 2)
-    units += static_cast<char16_t>(byte(at + high) << 8 | byte(at + 1 - high));
-  try {
-    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
-  } catch (const boost::locale::conv::conversion_error&) {
-    throw FormatError(concat(name, " is not valid UTF-16; save it as UTF-8"));
-  }
-}
-
 }  // namespace
 
 Encoding::Encoding(std::string_view bytes, std::string_view name) {
@@ -37,7 +23,10 @@ Encoding::Encoding(std::string_view bytes, std::string_view name) {
 
 std::string Encoding::decode(std::string_view bytes, std::string_view name) const {
   if (!is_utf16()) return std::string(bytes);
-  return decode_text(concat(mark_, bytes.substr(0, bytes.size() / 2 * 2)), name);
+  const std::string marked = concat(mark_, bytes);
+  const auto all = std::as_bytes(std::span(marked));
+  const ByteVector text = detail::decode_text({all.begin(), all.end()}, name);
+  return {reinterpret_cast<const char*>(text.data()), text.size()};
 }
 
 std::string Encoding::encode(std::string_view text) const {

@@ -10,11 +10,16 @@ namespace postern::cli {
 namespace {
 
 std::optional<Reading::Row> parse_row(std::string_view line) {
-  const std::optional<Json> row = parse_json_line(line);
-  const Json* label = row ? row->member("point") : nullptr;
-  const Json* status = row ? row->member("status") : nullptr;
-  if (label == nullptr || status == nullptr) return std::nullopt;
-  return Reading::Row{label->text, status->text};
+  const std::optional<JsonTree> row = parse_json_line(line);
+  if (!row) return std::nullopt;
+  try {
+    const std::optional<JsonValue> label = row->root().member("point");
+    const std::optional<JsonValue> status = row->root().member("status");
+    if (!label || !status) return std::nullopt;
+    return Reading::Row{std::string(label->text()), std::string(status->text())};
+  } catch (const JsonError&) {  // It has one of them twice.
+    return std::nullopt;
+  }
 }
 
 // Whether the line has our keys, in our order and spelling, and stops before its closing brace.

@@ -41,7 +41,6 @@ OpenFile::~OpenFile() {
 
 void OpenFile::write(std::string_view bytes) const {
   write_all(descriptor_, bytes, name_);
-  // EINVAL comes from a file system that has nothing to flush.
   if (!detail::flush_to_disk(descriptor_)) fail();
 }
 

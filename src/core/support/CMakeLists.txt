@@ -8,7 +8,8 @@ postern_module(support SOURCES
   hash.cpp
   parallel.cpp
   team.cpp
-  text.cpp)
+  text.cpp
+  unicode.cpp)
 add_subdirectory(storage)
 
 find_package(OpenSSL 3 REQUIRED GLOBAL COMPONENTS Crypto)
