@@ -148,6 +148,7 @@ Record describe(const EncryptionParams& params) {
 }
 
 Record describe(const DecryptionKey& key) {
+  key.check_whole(detail::kInternal);
   Record facts = describe(key.params()).set_all(facts_of(key.label()));
   if (key.params().scheme() == hibe) facts.set("delegates", key.can_delegate() ? 1 : 0);
   return facts;

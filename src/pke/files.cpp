@@ -90,6 +90,31 @@ EncryptionKey read_public_rest(FieldReader& in, std::string_view scheme,
   return key;
 }
 
+Trapdoor read_trapdoor_of(FieldReader& in, const EncryptionKey& key, const Label& path) {
+  in.begin_group("delegation");
+  const Trapdoor trapdoor = Codec<Trapdoor>::read(in, "hibe");
+  in.end();
+  if (!is_trapdoor_of(key.parts(kInternal), path, trapdoor))
+    throw_damaged("its trapdoor does not belong to its public key and label");
+  return trapdoor;
+}
+
+// A trapdoor takes many times the memory of the rest of its key, and decrypting does not need it.
+std::function<Trapdoor()> read_delegation(FieldReader& in, const EncryptionKey& key,
+                                          const Label& path) {
+  FieldReader::Deferred rest = in.defer_rest();
+  if (!rest) return [trapdoor = read_trapdoor_of(in, key, path)] { return trapdoor; };
+  return [rest = std::move(rest), key, path, built = std::make_shared<Lazy<Trapdoor>>()] {
+    return built->get([&] {
+      std::optional<Trapdoor> trapdoor;
+      naming(concat("the key of ", quote(path.to_string())), [&] {
+        rest([&](FieldReader& later) { trapdoor = read_trapdoor_of(later, key, path); });
+      });
+      return trapdoor.value();
+    });
+  };
+}
+
 // The ring whose elements are as long as a message.
 Ring message_ring(const Ring& ring) {
   return Ring({.degree = 8 * kMessageBytes, .moduli = ring.moduli()});
@@ -187,7 +212,7 @@ void Codec<DecryptionKey>::write(FieldWriter& out, const DecryptionKey& key) {
   out.number("delegates", material.trapdoor ? 1 : 0);
   if (!material.trapdoor) return;
   out.begin_group("delegation");
-  Codec<Trapdoor>::write(out, *material.trapdoor);
+  Codec<Trapdoor>::write(out, material.trapdoor());
   out.end();
 }
 
@@ -203,17 +228,14 @@ DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view schem
   KeyMaterial material{std::move(label), read_shorts(in, "x", shape), std::move(circuit)};
   SecretBytes<32> secret;
   in.bytes("rejection_secret", secret.bytes);
-  if (in.number_in("delegates", 0, kind == EncryptionScheme::hibe ? 1 : 0) == 1) {
-    in.begin_group("delegation");
-    material.trapdoor = Codec<Trapdoor>::read(in, scheme);
-    in.end();
-  }
+  const bool delegates = in.number_in("delegates", 0, kind == EncryptionScheme::hibe ? 1 : 0) == 1;
   // Implicit rejection would hide a wrong key behind every ciphertext that it fails to open.
   if (const Integer longest = key.params().ring().modulus() / 16;
       material.x.squared_norm() > longest * longest)
     throw_damaged("its secret is too long to decrypt");
   if (!scheme_of(kind).fits(key.parts(kInternal), material))
     throw_damaged("its secret does not belong to its public key and label");
+  if (delegates) material.trapdoor = read_delegation(in, key, material.label);
   return {key, std::move(material), secret};
 }
 

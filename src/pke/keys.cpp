@@ -246,7 +246,11 @@ DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) 
 }
 
 const Label& DecryptionKey::label() const noexcept { return material_->label; }
-bool DecryptionKey::can_delegate() const noexcept { return material_->trapdoor.has_value(); }
+bool DecryptionKey::can_delegate() const noexcept { return material_->trapdoor != nullptr; }
+
+void DecryptionKey::check_whole(detail::Internal) const {
+  if (can_delegate()) material_->trapdoor();
+}
 
 double DecryptionKey::noise_stddev() const {
   return scheme_of(params()).noise(detail::setting_of(params()), material_.get());
@@ -275,7 +279,7 @@ DecryptionKey DecryptionKey::delegate(const Label& path, Rng& rng, ExtractOption
   if (!can_delegate())
     throw ParameterError(concat("this key of ", params().name(), " cannot make others; use the ",
                                 "master key, or a hibe key that may delegate"));
-  return issue(public_, {*material_->trapdoor, label(), options}, rejection_secret_, path, rng);
+  return issue(public_, {material_->trapdoor(), label(), options}, rejection_secret_, path, rng);
 }
 
 MasterKey MasterKey::generate(const EncryptionParams& params, Rng& rng) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -82,8 +83,9 @@ using Circuit = std::vector<std::uint32_t>;
 struct KeyMaterial {
   Label label;
   ShortMatrix x;
-  Circuit circuit{};                   // In KP-ABE.
-  std::optional<Trapdoor> trapdoor{};  // In a HIBE key that may delegate.
+  Circuit circuit{};  // In KP-ABE.
+  // Set in a HIBE key that may delegate. A loaded key builds its trapdoor at the first call.
+  std::function<Trapdoor()> trapdoor{};
 };
 
 // Whoever derives a key: the master, whose label is empty, or a HIBE key above it.
@@ -141,6 +143,9 @@ const CpaScheme& hibe_scheme();
 const CpaScheme& cp_abe_scheme();
 const CpaScheme& kp_abe_scheme();
 const CpaScheme& scheme_of(EncryptionScheme scheme);
+
+// Whether a trapdoor from a file is one for the row of that HIBE path.
+bool is_trapdoor_of(const PublicParts& key, const Label& path, const Trapdoor& trapdoor);
 
 // LPR has no authority, and noise that is not Gaussian.
 Poly<> lpr_uniform(const Ring& ring, const Seed& seed);

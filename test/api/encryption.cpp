@@ -112,10 +112,10 @@ void building_blocks(Rng& rng) {
   CHECK(noise.sample(ring, coins, 0, 2).block(0, 1, 1, 1) == noise.sample(ring, coins, 1, 1));
 
   const auto [a, trapdoor] = generate_trapdoor(params, rng);
-  const Matrix<> b = sample_uniform(ring, 1, 2, rng);
+  const Matrix<> b = sample_uniform(ring, 1, 8, rng);
   const Poly<> u = sample_uniform(ring, rng);
   const RowBlocks blocks{
-      .count = 1, .cols = 2, .noise = noise, .make = [&](std::size_t) { return to_ntt(b); }};
+      .count = 1, .cols = 8, .noise = noise, .make = [&](std::size_t) { return to_ntt(b); }};
   const CpaCiphertext sent =
       dual_regev_encrypt(to_ntt(a.matrix()), blocks, to_ntt(u), message, coins);
   const ShortMatrix x = sample_left(trapdoor, b, u, rng);

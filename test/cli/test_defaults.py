@@ -127,9 +127,15 @@ class Limits(CommandTest):
 
     def test_a_hibe_key_that_cannot_delegate_is_offered_without(self) -> None:
         self.postern("keygen --scheme hibe --depth 8 --out root")
-        line = "extract --key root.key --identity a/b/c/d/e/f/g --out key"
-        self.refused(line, "add --no-delegate")
-        self.postern(f"{line} --no-delegate")
+        line = "extract --key root.key --identity a/b/c --out key"
+        in_two_gigabytes = {
+            "stderr": subprocess.PIPE,
+            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30)),
+        }
+        refused = self.start(line, **in_two_gigabytes)
+        self.assertRegex(refused.stderr.read(), b"a key of level 3 .* needs .*; add --no-delegate")
+        self.assertEqual(refused.wait(), 2)
+        self.assertEqual(self.start(f"{line} --no-delegate", **in_two_gigabytes).wait(), 0)
 
 
 if __name__ == "__main__":

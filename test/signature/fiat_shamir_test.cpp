@@ -200,7 +200,7 @@ TEST(FiatShamirKeys, AreTheSameOnEveryInstructionSet) {
   const auto generate = [](const std::string& name, Rng& rng) {
     return FiatShamirSigningKey::generate(FiatShamirParams::named(name), rng);
   };
-  EXPECT_EQ(seeded_digest(generate), 0U);
+  EXPECT_EQ(seeded_digest(generate), 15390070864620795741U);
 }
 
 // Release 1.0.0's. A signer that draws in another way must also key its stream in another.

@@ -49,7 +49,7 @@ ShortMultiplier::Digits ShortMultiplier::Digits::under(double limit, const Integ
 
 std::size_t ShortMultiplier::digit_count(const Shape& left, const Integer& bound, double norm) {
   const std::optional<double> share = left_share(left, bound, norm);
-  return share ? Digits::under(*share, bound).count : 1;
+  return share ? Digits::under(std::max(*share, 2.0), bound).count : 1;
 }
 
 ShortMultiplier::ShortMultiplier(const Field& field, const IntegerRows& left, double norm)

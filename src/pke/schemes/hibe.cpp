@@ -33,6 +33,10 @@ Matrix<> extensions_from(const PublicParts& key, const Label& path, std::size_t 
   return beside(levels);
 }
 
+Matrix<> row_of(const PublicParts& key, const Label& path) {
+  return beside(key.matrix.value().matrix(), extensions_from(key, path, 0));
+}
+
 // A key has the width of its parent's trapdoor, which each delegation widens.
 Stddev key_width(const EncryptionSetting& setting, std::size_t levels) {
   const Gadget& gadget = setting.gadget();
@@ -119,20 +123,18 @@ class Hibe final : public CpaScheme {
                                              ? issuer.trapdoor.sampler({.stddev = width})
                                              : issuer.trapdoor.sampler(),
                                          extensions_from(key, path, first), key.target(), rng)};
-    if (delegates)
-      for (std::size_t level = first; level < levels; ++level)
-        secret.trapdoor =
-            delegate(secret.trapdoor.value_or(issuer.trapdoor), extension(key, path, level), rng);
+    if (!delegates) return secret;
+    Trapdoor trapdoor = issuer.trapdoor;
+    for (std::size_t level = first; level < levels; ++level)
+      trapdoor = delegate(trapdoor, extension(key, path, level), rng);
+    secret.trapdoor = [trapdoor] { return trapdoor; };
     return secret;
   }
 
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     require_levels(secret.label, key.setting().depth);
     if (secret.x.rows() != columns(key.setting(), secret.label).front()) return false;
-    const Matrix<> row = beside(key.matrix.value().matrix(), extensions_from(key, secret.label, 0));
-    return row * secret.x == key.target().matrix() &&
-           (!secret.trapdoor || (secret.trapdoor->params() == key.setting().master() &&
-                                 secret.trapdoor->public_matrix().matrix() == row));
+    return row_of(key, secret.label) * secret.x == key.target().matrix();
   }
 
   // An ancestor's row is the start of F and its target is the same, so it needs no trapdoor: less
@@ -148,6 +150,11 @@ class Hibe final : public CpaScheme {
 };
 
 }  // namespace
+
+bool is_trapdoor_of(const PublicParts& key, const Label& path, const Trapdoor& trapdoor) {
+  return trapdoor.params() == key.setting().master() &&
+         trapdoor.public_matrix().matrix() == row_of(key, path);
+}
 
 const CpaScheme& hibe_scheme() {
   static const Hibe scheme;

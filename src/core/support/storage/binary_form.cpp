@@ -1,5 +1,7 @@
 #include <array>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 #include "postern/support/bit_stream.hpp"
 #include "postern/support/hash.hpp"
@@ -66,9 +68,17 @@ class BinaryWriter final : public FieldWriter {
 // Accepts exactly what BinaryWriter writes, so that no object has a second encoding.
 class BinaryReader final : public FieldReader {
  public:
-  explicit BinaryReader(std::span<const std::byte> in) : in_(in) {}
+  // `in` lies within `file`.
+  BinaryReader(std::shared_ptr<const ByteVector> file, std::span<const std::byte> in)
+      : file_(std::move(file)), in_(in) {}
 
-  std::size_t bytes_left() const noexcept { return in_.size(); }
+  // All that is left, from a copy of this position.
+  void read_to_end(const ReadFields& read_fields) const {
+    BinaryReader reader = *this;
+    read_fields(reader);
+    if (!reader.in_.empty())
+      throw_damaged(concat(reader.in_.size(), " unused bytes follow its last field"));
+  }
 
   std::uint64_t number(std::string_view name) override {
     std::uint64_t value = 0;
@@ -111,6 +121,9 @@ class BinaryReader final : public FieldReader {
   void end() override {}
   bool is_json() const noexcept override { return false; }
   bool has_optional(std::string_view /*name*/) override { return false; }
+  Deferred defer_rest() override {
+    return std::bind_front(&BinaryReader::read_to_end, BinaryReader(file_, std::exchange(in_, {})));
+  }
 
  private:
   [[noreturn]] static void throw_malformed(std::string_view name) {
@@ -125,25 +138,18 @@ class BinaryReader final : public FieldReader {
     return taken;
   }
 
+  std::shared_ptr<const ByteVector> file_;
   std::span<const std::byte> in_;
 };
 
 class BinaryContents final : public Contents {
  public:
-  BinaryContents(ByteVector bytes, std::size_t field_bytes)
-      : bytes_(std::move(bytes)), field_bytes_(field_bytes) {}
+  explicit BinaryContents(BinaryReader fields) : fields_(std::move(fields)) {}
 
-  void read(const ReadFields& read_fields) const override {
-    BinaryReader reader(
-        std::span<const std::byte>(bytes_).last(field_bytes_ + kChecksumBytes).first(field_bytes_));
-    read_fields(reader);
-    if (reader.bytes_left() != 0)
-      throw_damaged(concat(reader.bytes_left(), " unused bytes follow its last field"));
-  }
+  void read(const ReadFields& read_fields) const override { fields_.read_to_end(read_fields); }
 
  private:
-  ByteVector bytes_;
-  std::size_t field_bytes_;
+  BinaryReader fields_;
 };
 
 void check_frame(std::span<const std::byte> bytes) {
@@ -190,11 +196,12 @@ ByteVector write_binary(const FileInfo& info, const WriteFields& write_fields) {
 std::shared_ptr<const Contents> open_binary(ByteVector bytes, FileInfo& info) {
   check_frame(bytes);
   info.format_version = std::to_integer<unsigned>(bytes[kVersionOffset]);
-  BinaryReader reader(
-      std::span<const std::byte>(bytes).subspan(kVersionOffset + 1, bytes.size() - kLeastBytes));
+  const auto file = std::make_shared<const ByteVector>(std::move(bytes));
+  BinaryReader reader(file,
+                      std::span(*file).subspan(kVersionOffset + 1, file->size() - kLeastBytes));
   info.kind = reader.text("kind");
   info.scheme = reader.text("scheme");
-  return std::make_shared<BinaryContents>(std::move(bytes), reader.bytes_left());
+  return std::make_shared<BinaryContents>(std::move(reader));
 }
 
 }  // namespace postern::detail

@@ -58,29 +58,22 @@ std::string with_article(std::string_view scheme, std::string_view kind) {
   return concat(name.find_first_of("aeio") == 0 ? "an " : "a ", name);
 }
 
-// Runs `step`, and gives its complaints about the data their subject.
-auto naming(std::string_view name, const auto& step) {
-  try {
-    return step();
-  } catch (const FormatError& error) {
-    throw FormatError(concat(name, " ", error.what()));
-  } catch (const ParameterError& error) {
-    throw FormatError(concat(name, " cannot be loaded: ", error.what()));
-  } catch (const std::bad_alloc&) {
-    throw SystemError(concat(name, " does not fit in memory; free some, or use the binary form"));
-  }
-}
-
-// `fill` returns how many bytes it gave, which is fewer than asked only at the end.
-ByteVector read_all(const std::function<std::size_t(std::span<std::byte>)>& fill) {
+// `fill` returns how many bytes it gave, which is fewer than asked only at the end. `expected` is
+// the length, if it is known.
+ByteVector read_all(const std::function<std::size_t(std::span<std::byte>)>& fill,
+                    std::size_t expected = 0) {
+  require_within_limit(expected);
   ByteVector bytes;
-  for (std::size_t wanted = 1 << 14;; wanted *= 2) {
+  for (std::size_t wanted = 1 << 14;;) {
     const std::size_t done = bytes.size();
     bytes.resize(wanted);
     bytes.resize(done + fill(std::span(bytes).subspan(done)));
     if (bytes.size() < wanted) return bytes;
     if (wanted == kHeadBytes) detect_form(bytes);
     require_within_limit(wanted);
+    wanted = wanted >= kHeadBytes && expected >= wanted
+                 ? expected + 1
+                 : std::min<std::size_t>(2 * wanted, kMaxStoredBytes);
   }
 }
 
@@ -170,13 +163,13 @@ StoredObject StoredObject::from_file(const std::filesystem::path& path) {
   std::setvbuf(file.get(), nullptr, _IONBF, 0);  // A buffer would keep secret bytes unwiped.
   ByteVector bytes = detail::naming(name, [&] {
     std::error_code not_regular;
-    if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular)
-      detail::require_within_limit(size);
-    return detail::read_all([&](std::span<std::byte> out) {
+    const auto size = std::filesystem::file_size(path, not_regular);
+    const auto fill = [&](std::span<std::byte> out) {
       const std::size_t count = std::fread(out.data(), 1, out.size(), file.get());
       if (std::ferror(file.get()) != 0) throw failure();
       return count;
-    });
+    };
+    return detail::read_all(fill, not_regular ? 0 : size);
   });
   return {std::move(bytes), std::move(name)};
 }

@@ -106,7 +106,8 @@ class DecryptionKey {
   ByteVector decapsulate(const Ciphertext& ciphertext) const;
 
   bool can_delegate() const noexcept;
-  /// The HIBE key for a path that starts with this key's.
+  /// The HIBE key for a path that starts with this key's. A loaded key decodes and checks its
+  /// trapdoor only now, so this may throw FormatError.
   DecryptionKey delegate(const Label& path, Rng& rng, ExtractOptions options = {}) const;
 
   /// For research: the bare scheme, which decode_message finishes. Whoever sees its results on
@@ -118,6 +119,7 @@ class DecryptionKey {
   /// @cond Internal
   DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
                 const detail::SecretBytes<32>& rejection_secret);
+  void check_whole(detail::Internal) const;  // Also what loading leaves until it is needed.
   const detail::KeyMaterial& material(detail::Internal) const noexcept { return *material_; }
   const detail::SecretBytes<32>& rejection_secret(detail::Internal) const noexcept {
     return rejection_secret_;

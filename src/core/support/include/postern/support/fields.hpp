@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "postern/support/buffer.hpp"
+#include "postern/support/error.hpp"
 #include "postern/support/limb_span.hpp"
 
 // How a type describes itself to the binary, text and JSON forms at once. The binary form keeps
@@ -87,10 +90,28 @@ class FieldReader {
 
   virtual bool is_json() const noexcept = 0;
   virtual bool has_optional(std::string_view name) = 0;  // Only JSON has optional fields.
+
+  // Passes over the last fields, and returns a call that reads them later. It is empty, and nothing
+  // is passed over, unless a checksum has already vouched for them.
+  using Deferred = std::function<void(const std::function<void(FieldReader&)>&)>;
+  virtual Deferred defer_rest() { return {}; }
 };
 
 // Throws FormatError("is damaged: <cause>; <remedy>"). The loader puts the file's name in front.
 [[noreturn]] void throw_damaged(std::string_view cause);
+
+// Runs `step`, and gives its complaints about the data their subject.
+auto naming(std::string_view name, const auto& step) {
+  try {
+    return step();
+  } catch (const FormatError& error) {
+    throw FormatError(concat(name, " ", error.what()));
+  } catch (const ParameterError& error) {
+    throw FormatError(concat(name, " cannot be loaded: ", error.what()));
+  } catch (const std::bad_alloc&) {
+    throw SystemError(concat(name, " does not fit in memory; free some, or use the binary form"));
+  }
+}
 
 // A storable type specialises this, in its own layer, with:
 //   static constexpr std::string_view kKind;   lower case and hyphens, such as "verifying-key"
