@@ -37,7 +37,7 @@ Xof hash_public_key(const detail::PublicParts& key) {
   if (key.y)
     return xof.add(key.ring().degree(), key.ring().modulus().to_string(),
                    detail::residue_digests(detail::grid_of(key.y->matrix())));
-  xof.add(key.matrix.value().digest(detail::kInternal), setting.depth,
+  xof.add(key.matrix.value().fingerprint(), setting.depth,
           setting.block_noise.draws(detail::kInternal));
   return add_label(xof, Label::attributes(setting.attributes));
 }

@@ -234,7 +234,9 @@ StreamHeader read_stream_header(const ByteSource& source) {
 
 void encrypt_stream(const EncryptionKey& key, const Label& label, const ByteSource& source,
                     const ByteSink& sink, Rng& rng, Aead aead) {
-  const auto [shared_key, ciphertext] = key.encapsulate(label, rng);
+  // Two files under one shared key would share their key stream.
+  Rng stream = detail::unrepeatable(rng);
+  const auto [shared_key, ciphertext] = key.encapsulate(label, stream);
   Header header{.preamble = {}, .stored = to_bytes(ciphertext)};
   header.preamble = preamble_for(aead, header.stored.size());
   ChunkCipher cipher(aead, file_key(shared_key, header), ChunkCipher::Direction::seal);

@@ -23,20 +23,19 @@ VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
   if (!matrix.seed(detail::kInternal))
     throw ParameterError(
         "a tagged, delegated or imported matrix is no GPV key; use SigningKey::generate");
-  matrix_.digest(detail::kInternal);
+  matrix_.fingerprint();
 }
 
 Message VerifyingKey::begin_message(std::string_view context) const {
   auto prefix = Shake256::for_purpose("gpv message");
-  prefix.field(matrix_.digest(detail::kInternal)).field(context);
-  return {std::move(prefix), matrix_.digest(detail::kInternal)};
+  prefix.field(matrix_.fingerprint()).field(context);
+  return {std::move(prefix), matrix_.fingerprint()};
 }
 
 // A starts with the identity, so the head is u less the rest of A x.
 ShortMatrix VerifyingKey::recover_head(const Message& message, const Signature& signature) const {
-  detail::Grid head = detail::grid_of(
-      hash_to_target(params(), signature.salt(),
-                     message.digest_for(detail::kInternal, matrix_.digest(detail::kInternal))));
+  detail::Grid head = detail::grid_of(hash_to_target(
+      params(), signature.salt(), message.digest_for(detail::kInternal, matrix_.fingerprint())));
   matrix_.whole(detail::kInternal)
       .rest()
       .accumulate(head, detail::Sign::minus, detail::view_of(signature.tail()));
@@ -78,7 +77,7 @@ Signature SigningKey::sign(const Message& message, Perturbation&& perturbation, 
 
 Signature SigningKey::sign_with(const Message& message, Perturbation* first, Rng& rng) const {
   const detail::MessageDigest digest =
-      message.digest_for(detail::kInternal, trapdoor_.public_matrix().digest(detail::kInternal));
+      message.digest_for(detail::kInternal, trapdoor_.public_matrix().fingerprint());
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
   // The stream fixes the salt and so the target, which spares the sampler hashing that.

@@ -73,14 +73,14 @@ std::pair<TrapdoorParams, Seed> read_seed(FieldReader& in, std::string_view sche
 void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_view contents) {
   Digest digest;
   in.bytes("public_digest", digest);
-  if (digest != matrix.digest(kInternal))
+  if (digest != matrix.fingerprint())
     throw_damaged(concat("its ", contents, " does not match the digest of its public key"));
 }
 
 // JSON has no checksum, and tools that round to doubles change large residues silently. There the
 // digest stands in for one, and whoever writes a matrix by hand leaves it out.
 void write_optional_digest(FieldWriter& out, const PublicMatrix& matrix) {
-  if (out.is_json()) out.bytes("public_digest", matrix.digest(kInternal));
+  if (out.is_json()) out.bytes("public_digest", matrix.fingerprint());
 }
 
 PublicMatrix checked_if_it_has_digest(FieldReader& in, const PublicMatrix& matrix) {
@@ -182,7 +182,7 @@ PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
 void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
   write_seed(out, trapdoor.public_matrix());
   write_shorts(out, "trapdoor", trapdoor.reveal());
-  out.bytes("public_digest", trapdoor.public_matrix().digest(kInternal));
+  out.bytes("public_digest", trapdoor.public_matrix().fingerprint());
 }
 
 Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme) {

@@ -2,7 +2,6 @@
 // covariance s^2 I - alpha^2 W W* that makes x spherical.
 #include "postern/trapdoor/preimage_sampler.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -89,7 +88,7 @@ struct detail::SamplerState {
       Shake256::for_purpose("preimage sampler")
           .field(kSamplerVersion)
           .field(basis.digest().bytes)
-          .field(secret->matrix.digest(kInternal))
+          .field(secret->matrix.fingerprint())
           .field(std::bit_cast<std::uint64_t>(stddev.value()))
           .field(static_cast<std::uint64_t>(method))
           .squeeze(digest.bytes);
@@ -204,11 +203,7 @@ Perturbation PreimageSampler::perturb(Internal, Rng& stream) const {
 }
 
 Perturbation PreimageSampler::sample_perturbation(Rng& rng) const {
-  detail::SecretBytes<32> seed = detail::system_key();
-  detail::SecretBytes<32> fresh;
-  rng.fill(fresh.bytes);
-  std::ranges::transform(seed.bytes, fresh.bytes, seed.bytes.begin(), std::bit_xor());
-  Rng stream = Rng::from_seed(seed.bytes);
+  Rng stream = detail::unrepeatable(rng);
   Perturbation perturbation = perturb(kInternal, stream);
   stream.fill(perturbation.state_->nonce.bytes);
   return perturbation;

@@ -129,7 +129,7 @@ Matrix<> PublicMatrix::block(Internal) const {
   return {ring(), rest.block({0, rest.shape().cols - count}, rows(), count, rest.limbs())};
 }
 
-const detail::Digest& PublicMatrix::digest(Internal) const {
+const Fingerprint& PublicMatrix::fingerprint() const {
   return state_->digest.get([&] {
     auto hash = detail::Shake256::for_purpose("public digest");
     detail::absorb_params(hash, params());

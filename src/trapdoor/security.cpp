@@ -235,7 +235,13 @@ SecurityEstimate estimate_security(const TrapdoorParams& params) {
 }
 
 SecurityEstimate estimate_security(const Trapdoor& trapdoor) {
-  return estimate_under(trapdoor.params(), trapdoor.public_matrix().cols(), trapdoor.norm_bound());
+  const PublicMatrix& matrix = trapdoor.public_matrix();
+  SecurityEstimate estimate = estimate_under(matrix.params(), matrix.cols(), trapdoor.norm_bound());
+  if (!matrix.seed(detail::kInternal))
+    estimate.caveats.emplace_back(
+        "key recovery is rated as if this trapdoor, or its root, had been drawn by these "
+        "parameters");
+  return estimate;
 }
 
 }  // namespace postern

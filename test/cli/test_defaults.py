@@ -114,6 +114,7 @@ class Figures(CommandTest):
         bound = 1.1 * child["preimage_stddev"] * (child["n"] * matrix["columns"]) ** 0.5
         self.assertAlmostEqual(child["norm_bound"] / bound, 1)
         self.assertGreater(child["norm_bound"], 100 * root["norm_bound"])
+        self.assertIn("or its root", child["caveats"])
         self.assertIsNone(matrix["security_bits"])
 
 

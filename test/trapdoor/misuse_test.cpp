@@ -164,6 +164,24 @@ TEST(OneSeed, GivesEachMatrixItsOwnUniformColumn) {
   EXPECT_REFUSED("empty seed", Rng::from_seed(""));
 }
 
+TEST(OneSeed, DoesNotShowItsChildrenInItsOutput) {
+  std::array<std::byte, 32> output{};
+  Rng::from_seed("parent").fill(output);
+  Rng child = std::move(Rng::from_seed("parent").split(1).front());
+  EXPECT_NE(child(), Rng::from_seed(output)());
+}
+
+TEST(OneSeed, NeverGivesTwoFilesOneKeyStream) {
+  Rng rng = Rng::from_seed("receiver");
+  const auto key = DecryptionKey::generate(EncryptionParams::named("kem-128"), rng);
+  const auto sealed_zeros = [&] {
+    Rng replayed = Rng::from_seed("sender");
+    const ByteVector file = encrypt(key.encryption_key(), {}, ByteVector(32), replayed);
+    return ByteVector(file.end() - 48, file.end() - 16);  // The tag follows.
+  };
+  EXPECT_NE(sealed_zeros(), sealed_zeros());
+}
+
 TEST(OneSeed, SendsEachReceiverItsOwnMessage) {
   Rng rng = Rng::from_seed("receivers");
   std::vector<ByteVector> messages;

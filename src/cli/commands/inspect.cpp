@@ -24,11 +24,14 @@ Record facts_of(const T& object) {
   if constexpr (requires { object.rows(); })
     facts.set("rows", object.rows()).set("columns", object.cols());
   // A delegated or imported trapdoor has a cap, a width and so a strength of its own.
-  if constexpr (std::same_as<T, Trapdoor>)
-    facts.set_all(describe(estimate_security(object)))
+  if constexpr (std::same_as<T, Trapdoor>) {
+    const SecurityEstimate security = estimate_security(object);
+    facts.set_all(describe(security))
+        .set("caveats", join(security.caveats, "; "))
         .set_real("norm_bound", object.norm_bound())
         .set_real("cap", object.cap())
         .set_real("preimage_stddev", object.stddev().value());
+  }
   // Its matrix does not record that width, so no figure is better than its root's.
   if constexpr (std::same_as<T, PublicMatrix>) {
     if (object.cols() != object.params().cols())

@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <functional>
 #include <system_error>
 
 #include "postern/support/error.hpp"
@@ -21,6 +22,17 @@ namespace postern {
 namespace {
 
 using Key = detail::SecretBytes<32>;
+
+// Not OpenSSL's generator, whose locks a thread of the parent may have held at a fork.
+Key system_key() {
+  Key key;
+  if (getentropy(key.bytes.data(), sizeof key.bytes) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw SystemError(detail::concat("cannot read the system's entropy: ", cause,
+                                     "; allow this process to call getentropy"));
+  }
+  return key;
+}
 
 const EVP_CIPHER* aes_256_ctr() {
   detail::require_openssl_running();
@@ -44,7 +56,7 @@ class Rng::Stream {
   bool from_os() const noexcept { return from_os_; }
 
   void fill(std::span<std::byte> out) {
-    if (from_os_ && fork_depth_ != detail::fork_depth()) start(detail::system_key().bytes, 0);
+    if (from_os_ && fork_depth_ != detail::fork_depth()) start(system_key().bytes, 0);
     out = take_buffered(out);
     if (out.size() >= kBufferBytes) return generate(out);
     if (out.empty()) return;
@@ -115,7 +127,7 @@ Rng::Rng(Rng&&) noexcept = default;
 Rng& Rng::operator=(Rng&&) noexcept = default;
 Rng::~Rng() = default;
 
-Rng Rng::from_os() { return Rng(std::make_unique<Stream>(detail::system_key().bytes, 0, true)); }
+Rng Rng::from_os() { return Rng(std::make_unique<Stream>(system_key().bytes, 0, true)); }
 
 Rng Rng::from_seed(std::span<const std::byte, 32> seed) {
   return Rng(std::make_unique<Stream>(seed, 0, false));
@@ -142,24 +154,22 @@ Rng::result_type Rng::operator()() {
 
 std::vector<Rng> Rng::split(std::size_t count) {
   detail::require_memory(static_cast<double>(count) * sizeof(Stream), "that many generators");
-  const detail::ChildStreams streams(*this);
+  const Key key = stream().draw_secret();  // The children may make keys.
   std::vector<Rng> children;
   children.reserve(count);
-  for (std::size_t index = 0; index < count; ++index) children.push_back(streams[index]);
+  for (std::size_t index = 0; index < count; ++index)
+    children.push_back(Rng(std::make_unique<Stream>(key.bytes, index, stream().from_os())));
   return children;
 }
 
 namespace detail {
 
-// Not OpenSSL's generator, whose locks a thread of the parent may have held at a fork.
-Key system_key() {
-  Key key;
-  if (getentropy(key.bytes.data(), sizeof key.bytes) != 0) {
-    const std::string cause = std::generic_category().message(errno);
-    throw SystemError(concat("cannot read the system's entropy: ", cause,
-                             "; allow this process to call getentropy"));
-  }
-  return key;
+Rng unrepeatable(Rng& rng) {
+  Key key = system_key();
+  Key fresh;
+  rng.fill(fresh.bytes);
+  std::ranges::transform(key.bytes, fresh.bytes, key.bytes.begin(), std::bit_xor());
+  return Rng::from_seed(key.bytes);
 }
 
 Key draw_secret(Rng& rng) { return rng.stream().draw_secret(); }

@@ -22,7 +22,8 @@ std::string_view to_string(Aead aead) noexcept;
 using ByteSource = std::function<std::size_t(std::span<std::byte>)>;
 using ByteSink = std::function<void(std::span<const std::byte>)>;
 
-/// The label and the length of the data stay visible.
+/// The label and the length of the data stay visible. It adds the system's entropy to `rng`, so a
+/// replayed generator does no harm.
 void encrypt_stream(const EncryptionKey& key, const Label& label, const ByteSource& source,
                     const ByteSink& sink, Rng& rng, Aead aead = Aead::chacha20_poly1305);
 /// Throws DecryptionError if the key is wrong, or the data was changed, cut or extended. The sink

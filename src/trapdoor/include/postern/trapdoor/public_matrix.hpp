@@ -31,7 +31,7 @@ class PublicMatrix {
   std::size_t rows() const noexcept { return params().rank(); }
   std::size_t cols() const noexcept;
   /// A hash of the parameters, the matrix, and its seed if it has one.
-  const Fingerprint& fingerprint() const { return digest(detail::kInternal); }
+  const Fingerprint& fingerprint() const;
 
   /// All of A, written out.
   Matrix<> matrix() const;
@@ -50,7 +50,6 @@ class PublicMatrix {
   PublicMatrix(detail::Internal, const TrapdoorParams& params, Matrix<> whole);
   const std::optional<detail::Seed>& seed(detail::Internal) const noexcept;
   Matrix<> block(detail::Internal) const;
-  const detail::Digest& digest(detail::Internal) const;  // Of the parameters and the matrix.
   const detail::LinearMap& whole(detail::Internal) const noexcept;
   std::shared_ptr<const detail::LinearMap> first_columns(detail::Internal, std::size_t count) const;
   /// @endcond

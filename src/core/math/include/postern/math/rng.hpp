@@ -65,7 +65,9 @@ namespace detail {
 // in another way, so that two releases never share half a draw. SeededOutput.IsPinned says when.
 inline constexpr std::uint64_t kSamplerVersion = 2;
 
-SecretBytes<32> system_key();
+// Keyed by `rng` and the system's entropy, for a draw that a replay would harm and that comes
+// before the input which could tell it from others.
+Rng unrepeatable(Rng& rng);
 Rng rng_from_hash(const Shake256& hash);
 
 // Any number of generators for 32 bytes of the parent's stream, each made when it is needed.
