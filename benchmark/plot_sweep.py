@@ -23,6 +23,12 @@ INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_st
 WORDS = ("scheme", "construction", "cpu", "instruction_set", "version")
 # In 1,234 and 1.234 the mark may part thousands.
 DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+SCHEME = re.compile("gpv|glp-|bliss-|ring-tesla-")
+# The sweep's own columns of real numbers, which alone show the file's decimal mark.
+REAL = re.compile(
+    "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_)?stddev"
+    "|(key_recovery|forgery|security)_bits"
+)
 TITLES = {
     "keygen_ms": "Key generation (ms)",
     "sign_ms": "Signing (ms)",
@@ -36,7 +42,7 @@ TITLES = {
 
 
 def column_name(heading: str) -> str:
-    return re.sub("[- ]", "_", heading.lstrip("\ufeff").strip().lower())
+    return re.sub("[- ]", "_", heading.strip().lower())
 
 
 def csv_rows(text: str) -> list[Row]:
@@ -59,6 +65,8 @@ def csv_rows(text: str) -> list[Row]:
             if "status" in header and not {"point", *TITLES}.isdisjoint(header):
                 if header.count("status") > 1:
                     raise ValueError(f"line {at + 1} has two columns named status; rename your own")
+                if names and any(map(SCHEME.match, cells)):
+                    raise ValueError(f"line {at + 1} holds a row and then a header; break it there")
                 names, separator = header, candidate
                 break
         else:
@@ -80,7 +88,7 @@ def json_rows(lines: list[str]) -> list[Row]:
         if not line or line.startswith(("#", "//", "```")) or cut:
             continue
         try:
-            members = json.loads(line.removesuffix(",")).items()
+            members = json.loads(re.sub(r"}\s*(//[^\"]*|/\*.*\*/)$", "}", line)).items()
         except (AttributeError, ValueError):
             raise ValueError(f"line {at} is not a row in JSON Lines; mend it") from None
         rows.append({name: "" if value is None else str(value) for name, value in members})
@@ -100,7 +108,8 @@ def with_plain_numbers(rows: list[Row]) -> list[Row]:
         marks = re.findall("[.,]", text)
         return marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
 
-    sure = {decimal_mark(text) for _, _, text in cells if not DOUBTFUL.fullmatch(text)} - {""}
+    reals = [text for _, name, text in cells if REAL.fullmatch(name)]
+    sure = {decimal_mark(text) for text in reals if not DOUBTFUL.fullmatch(text)} - {""}
     for row, name, text in cells:
         mark = decimal_mark(text)
         if DOUBTFUL.fullmatch(text):
@@ -117,6 +126,7 @@ def read_rows(path: Path) -> list[Row]:
     data = path.read_bytes()
     utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
     text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    text = text.replace("\ufeff", "")  # Joined files keep their marks.
     lines = [line.strip() for line in io.StringIO(text.rstrip(), newline="")]
     try:
         is_json = any(line.startswith("{") and '"status":' in line for line in lines)
@@ -241,6 +251,8 @@ def main() -> int:
     parser.add_argument("--force", action="store_true", help="replace the picture if it exists")
     options = parser.parse_args()
     try:
+        if not options.out.suffix:
+            raise ValueError(f"{options.out} names no kind of picture; add .png, .svg or .pdf")
         if options.out.exists() and not options.force:
             raise ValueError(f"{options.out} already exists; choose another name, or give --force")
         rows = [row for path in options.files for row in read_rows(path)]

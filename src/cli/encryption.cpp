@@ -97,6 +97,11 @@ void write_encryption_keys(const std::string& scheme, const Arguments& arguments
   } else if (params.scheme() == gpv_ibe) {
     const std::string stem = arguments.text("--out");
     const std::string master_key = stem + ".key";
+    if (const auto target = detail::follow_links(master_key);
+        target.extension() != ".key" && !detail::descriptor_named_by(target))
+      throw UsageError(
+          concat(quote(master_key), " leads to ", quote(target.native()),
+                 ", whose store could be another key's; link to a name that ends in .key"));
     Rng rng = arguments.rng();
     IdentityAuthority::create(params, {master_key, stem + ".pub", store_path(master_key)}, rng,
                               {chosen_form(arguments, "--format", master_key), arguments.force()});

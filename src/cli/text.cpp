@@ -48,14 +48,6 @@ std::string align_left(std::string text, std::size_t width) {
   return text;
 }
 
-std::vector<std::string_view> split_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  const bool ended = text.empty() || text.ends_with('\n') || text.ends_with('\r');
-  while (!text.empty()) lines.push_back(take_line(text));
-  if (ended) lines.push_back(text);
-  return lines;
-}
-
 std::string exact_text(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};

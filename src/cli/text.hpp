@@ -27,8 +27,6 @@ std::string align_left(std::string text, std::size_t width);
 
 /// A file of at most 1 GiB, through `decode_text`.
 std::string read_text(const std::string& path);
-/// Lines end in LF, CRLF or CR. What follows the last end is a line too, even if it is empty.
-std::vector<std::string_view> split_lines(std::string_view text);
 
 /// The shortest text that reads back as the same double.
 std::string exact_text(double value);

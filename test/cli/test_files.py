@@ -127,6 +127,11 @@ class Destinations(FileTest):
         self.postern("extract --key top.key --identity carol --out carol")
         self.assertEqual(self.fingerprint("carol"), self.fingerprint("top.pub"))
 
+        (self.folder / "test.key").symlink_to("vault/master.test")
+        store = (vault / "master.issued").read_bytes()
+        self.refused("keygen --scheme ibe-128 --out test --force", "ends in .key")
+        self.assertEqual((vault / "master.issued").read_bytes(), store)
+
 
 class PublicHalves(FileTest):
     def test_every_stored_secret_gives_its_public_key_and_fingerprint(self) -> None:

@@ -51,12 +51,14 @@ class Reading(PlotTest):
     def test_json_lines(self) -> None:
         row = b'{"sign_ms": 1.234, "status": "ok"}\n'
         self.assertEqual(self.column(b"# {note}\n" + row + row + row[:20]), [1.234, 1.234])
+        self.assertEqual(self.column(row.rstrip() + b" // noisy"), [1.234])
         with self.assertRaisesRegex(ValueError, "line 1"):
             self.read(row[:20] + b"\n" + row)
 
     def test_thousands_are_no_decimals(self) -> None:
         for cells, value in {"1,234;0.5": 1234, "1,234;0,5": 1.234, "1.234,5;": 1234.5}.items():
             self.assertEqual(self.column(f"status;sign_ms;stddev\nok;{cells}".encode()), [value])
+        self.assertEqual(self.column(b'status,sign_ms,cores\nok,1.234,"0,1"'), [1.234])
 
     def test_what_is_ambiguous_is_refused(self) -> None:
         for saved, cause in {
@@ -64,6 +66,7 @@ class Reading(PlotTest):
             b"status,sign_ms\nok,nan": "'nan'",
             b'status,sign_ms\n"note\nok,1\n': "line 2 opens a quote",
             b"status,Status,sign_ms\n": "two columns",
+            b"scheme,status,sign_ms\ngpv,oscheme,status,sign_ms\n": "line 2 holds a row",
             b"name,age\n": "no rows",
         }.items():
             with self.subTest(cause), self.assertRaisesRegex(ValueError, cause):

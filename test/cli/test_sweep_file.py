@@ -156,6 +156,8 @@ class CutRows(FileTest):
                 with self.subTest(last=last, line_end=line_end):
                     saved = sheet_of([*table[:2], last]).removesuffix("\n") + line_end
                     self.assertEqual(self.added(saved.encode(), "20"), b"" if line_end else b"\n")
+        own_column = sheet_of([[*table[0], "Version"], [*table[1], ""]]).removesuffix("\n")
+        self.assertEqual(self.added(own_column.encode(), "20"), b"\n")
         self.assertEqual(self.added(b"cpu,point,status\nfast", "20")[:1], b"\n")
         self.assertEqual(
             self.added(b"point,status,reason\ngpv n=8 bits=20 threads=1,ok", "20"), b"\n"
@@ -217,6 +219,10 @@ class Forms(FileTest):
         (new,) = cells_of(self.added(saved.encode()).decode(), ";")
         self.assertEqual(new[:3], ["ok", "", "gpv n=8 bits=22 threads=1"])
 
+    def test_a_mark_before_a_quoted_header_hides_no_column(self) -> None:
+        part = '\ufeff"scheme","point","status"\n'
+        self.assertRegex(self.added((2 * part).encode(), "20"), rb"\Agpv,gpv n=8 ")
+
     def test_thousands_are_no_decimals(self) -> None:
         for cells in ('"1,234",0.5', '"1,234",7', '"1,234,567","1,234.5"'):
             saved = f"point,status,keygen_ms,sign_ms,trapdoor_stddev\ngpv,ok,{cells},\n"
@@ -226,6 +232,7 @@ class Forms(FileTest):
         mixed = "point;status;sign_ms\ngpv n=8 bits=20 threads=1;ok;0,5\ngpv;ok;0.5\n"
         for saved, cause in {
             mixed: "point in line 3 and a decimal comma in line 2",
+            "scheme,point,status\ngpv,gpv nscheme,point,status\n": "line 2 holds a row and then",
             "point,status,Status\n": "two columns named status",
             'point,status\n"a\nb",ok\n"note\ngpv,ok\n': "line 4 opens a quote",
             'point,status\n"note\ngpv,ok\n"a, b",impossible\n': "line 2 opens a quote",
@@ -358,13 +365,16 @@ class Failures(FileTest):
             self.assertEqual(result.returncode, 2, call)
             self.assertIn(b"quota", result.stderr)
 
-    def test_a_redirected_standard_output_is_added_to(self) -> None:
-        self.write("log", b"earlier\n")
-        with (self.folder / "log").open("ab") as log:
-            sweep = self.start(f"{GRID} --out /dev/stdout --force", stdout=log)
-        self.assertEqual(sweep.wait(TIMEOUT), 0)
-        earlier, _, rows = self.files()["log"].partition(b"\n")
-        self.assertEqual((earlier, len(points(csv_rows(rows)))), (b"earlier", 6))
+    def test_a_redirected_descriptor_is_added_to(self) -> None:
+        for path in ("/dev/stdout", "/dev/fd/{}"):
+            self.write("log", b"earlier\n")
+            with (self.folder / "log").open("ab") as log:
+                line = f"{GRID} --out {path.format(log.fileno())} --force"
+                stdout = log if path == "/dev/stdout" else None
+                sweep = self.start(line, stdout=stdout, pass_fds=[log.fileno()])
+            self.assertEqual(sweep.wait(TIMEOUT), 0)
+            earlier, _, rows = self.files()["log"].partition(b"\n")
+            self.assertEqual((earlier, len(points(csv_rows(rows)))), (b"earlier", 6))
 
 
 if __name__ == "__main__":

@@ -19,12 +19,15 @@ bool has_only(std::string_view text, std::string_view letters) {
 
 // Null for a column of the user's own.
 const Column* column_named(std::string_view heading) {
-  constexpr std::string_view kMark = "\ufeff";  // Joined files keep theirs.
-  if (heading.starts_with(kMark)) heading.remove_prefix(kMark.size());
   std::string name = canonical_name(heading);
   std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
   const auto found = std::ranges::find(kColumns, name, &Column::name);
   return found == kColumns.end() ? nullptr : &*found;
+}
+
+bool starts_with_scheme(const std::string& cell) {
+  return std::ranges::any_of(scheme_names(),
+                             [&](const std::string& name) { return cell.starts_with(name); });
 }
 
 // In 1,234 and 1.234 the mark may part thousands.
@@ -76,19 +79,26 @@ class CsvForm final : public RowForm {
   Reading read(std::string_view text) override {
     Reading reading;
     while (reading.kept < text.size()) {
-      const std::string_view rest = text.substr(reading.kept);
-      std::size_t size = adopt_header(rest);
+      constexpr std::string_view kMark = "\ufeff";  // Joined files keep theirs.
+      if (text.substr(reading.kept).starts_with(kMark)) {
+        reading.kept += kMark.size();
+        continue;
+      }
+      std::string_view rest = text.substr(reading.kept);
+      const CsvRecord record = read_csv_record(rest, separator_);
+      std::size_t size = has_status(record) ? 0 : adopt_header(rest);
       if (size == 0 && !has_header_) {
         // A title, whose separator is not known yet.
-        size = std::min(rest.find_first_of("\r\n"), rest.size()) + first_line_end(rest).size();
+        std::string_view after = rest;
+        take_line(after);
+        size = rest.size() - after.size();
       } else if (size == 0) {
-        const CsvRecord record = read_csv_record(rest, separator_);
         if (is_cut_row(record)) break;
         read_row(record, reading);
         size = record.size;
       }
       reading.kept += size;
-      line_ += std::max<std::size_t>(split_lines(rest.substr(0, size)).size() - 1, 1);
+      for (rest = rest.substr(0, size); !rest.empty(); ++line_) take_line(rest);
     }
     if (!has_header_)
       throw FormatError(concat(name_, " has no CSV header with the columns point and status; give ",
@@ -120,6 +130,14 @@ class CsvForm final : public RowForm {
     return cell.find_first_of(",;|\"") == kNowhere ? cell : csv_quoted(cell);
   }
 
+  // Such a record is no header, which spares trying each separator on it.
+  bool has_status(const CsvRecord& record) const {
+    const auto at = static_cast<std::size_t>(std::ranges::find(columns_, column_named("status")) -
+                                             columns_.begin());
+    return has_header_ && at < record.cells.size() &&
+           (record.cells[at] == kMeasured || record.cells[at] == kImpossible);
+  }
+
   // Returns the size of the header with which `text` begins, or 0. In files that were joined, each
   // header governs the rows under it.
   std::size_t adopt_header(std::string_view text) {
@@ -135,6 +153,13 @@ class CsvForm final : public RowForm {
       if (count("status") > 1 || count("point") > 1)
         throw FormatError(concat(name_, ", line ", line_, " has two columns named ",
                                  count("point") > 1 ? "point" : "status", "; rename your own"));
+      if (has_header_ && std::ranges::any_of(record.cells, starts_with_scheme))
+        throw FormatError(concat(name_, ", line ", line_,
+                                 " holds a row and then a header, as when ",
+                                 "a cut file is joined to another; break the line between them"));
+      // Of two columns with one name, the second is the user's own.
+      for (auto column = columns.begin(); column != columns.end(); ++column)
+        if (std::find(columns.begin(), column, *column) != column) *column = nullptr;
       columns_ = std::move(columns);
       separator_ = separator;
       adopt_line_end(record.line_end);

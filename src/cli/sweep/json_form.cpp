@@ -50,11 +50,12 @@ class JsonForm final : public RowForm {
     Reading reading;
     while (reading.kept < text.size()) {
       const std::string_view rest = text.substr(reading.kept);
-      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      std::string_view after = rest;
+      const std::string_view line = take_line(after);
       if (!is_blank_or_comment(line)) {
         if (std::optional<Reading::Row> row = parse_row(line)) {
           reading.rows.push_back(std::move(*row));
-        } else if (trim(rest) == trim(line) && is_cut_row(line)) {
+        } else if (trim(after).empty() && is_cut_row(line)) {
           break;
         } else {
           throw FormatError(concat(name_, ", line ", lines_ + 1, " is not a row of a sweep in ",
@@ -62,7 +63,7 @@ class JsonForm final : public RowForm {
                                    "another --out"));
         }
       }
-      reading.kept += line.size() + first_line_end(rest).size();
+      reading.kept = text.size() - after.size();
       ++lines_;
     }
     return reading;

@@ -1,7 +1,6 @@
 #include "sweep/row_file.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <thread>
 
 #include "io.hpp"
+#include "postern/support/links.hpp"
 #include "sweep/columns.hpp"
 #include "text.hpp"
 
@@ -37,16 +37,10 @@ std::string shard_path(fs::path path, const Shard& shard) {
   return path.replace_extension(concat(".", shard.index, extension));
 }
 
-// The standard stream behind a path such as /dev/stdout, which the shell has opened as it saw fit.
-std::optional<int> standard_stream(const std::string& path) {
+// The descriptor behind a path such as /dev/stdout, which the shell has opened as it saw fit.
+std::optional<int> inherited_descriptor(const std::string& path) {
   if (path == kStandardStream) return STDOUT_FILENO;
-  struct stat named{}, opened{};
-  if (stat(path.c_str(), &named) != 0) return std::nullopt;
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-    if (fstat(stream, &opened) == 0 && opened.st_dev == named.st_dev &&
-        opened.st_ino == named.st_ino)
-      return stream;
-  return std::nullopt;
+  return detail::descriptor_named_by(detail::follow_links(path));
 }
 
 // Editors take no lock, and one may be in the middle of saving.
@@ -77,7 +71,7 @@ RowFile::RowFile(const Arguments& arguments, const Shard& shard, const Record& m
 
   std::error_code missing;
   const fs::file_status status = fs::status(path_, missing);
-  const std::optional<int> stream = resuming ? std::nullopt : standard_stream(path_);
+  const std::optional<int> stream = resuming ? std::nullopt : inherited_descriptor(path_);
   const bool device = fs::is_character_file(status) || fs::is_fifo(status);
   if (!stream && !device) path_ = shard_path(path_, shard);
   name_ = path_ == kStandardStream ? "standard output" : quote(path_);
