@@ -19,5 +19,9 @@ postern_module(lattice USES math SOURCES
   slot_matrix.cpp
   tags.cpp)
 
-find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
+# No request suits both: Eigen 5 reads 3.4 as "below 3.5", and Eigen 3.4.0 refuses a range up to 5.
+find_package(Eigen3 REQUIRED CONFIG GLOBAL)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "${Eigen3_DIR} has Eigen ${Eigen3_VERSION}; set Eigen3_DIR to 3.4 or later")
+endif()
 target_link_libraries(postern_lattice PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
