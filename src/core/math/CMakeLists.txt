@@ -20,8 +20,13 @@ postern_module(math USES support SOURCES
   uniform.cpp
   wide_gaussian.cpp)
 
-find_package(Boost REQUIRED GLOBAL)
 find_package(hwy REQUIRED GLOBAL)
+# From Highway 1.0.4 on, HWY_NEON also needs AES, which some CPUs lack and Clang may leave out.
+if(hwy_VERSION VERSION_LESS 1.0.4)
+  set(neon NEON)
+else()
+  set(neon NEON_WITHOUT_AES)
+endif()
 
 # What a module links, privately, to write vector kernels. Only targets with a fused multiply-add
 # are built, beside Highway's one-lane target, which is the portable path.
@@ -33,7 +38,8 @@ target_include_directories(postern_kernel INTERFACE
 target_compile_definitions(postern_kernel INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE
   HWY_BROKEN_EMU128=1
-  "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_AVX2|HWY_AVX3|HWY_NEON))")
+  "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_AVX2|HWY_AVX3|HWY_${neon}))"
+  POSTERN_CHOOSE_NEON=HWY_CHOOSE_${neon})
 target_link_libraries(postern_kernel INTERFACE hwy::hwy)
 
 target_link_libraries(postern_math PRIVATE postern::kernel $<BUILD_INTERFACE:Boost::headers>

@@ -1,5 +1,7 @@
 #include "postern/math/simd.hpp"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -14,16 +16,18 @@ using detail::Simd;
 
 constexpr std::array<std::string_view, 4> kNames = {"portable", "avx2", "avx512", "neon"};
 
-Simd best_of_cpu() {
-#if defined(__x86_64__)
+// The best that the CPU has, of those that Highway compiled: it leaves out a target that it
+// distrusts under this compiler.
+Simd best_available() {
+#if HWY_TARGETS & HWY_AVX2
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
       !__builtin_cpu_supports("bmi2"))
     return Simd::portable;
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-  return avx512 ? Simd::avx512 : Simd::avx2;
-#elif defined(__aarch64__)
+  return avx512 && (HWY_TARGETS & HWY_AVX3) != 0 ? Simd::avx512 : Simd::avx2;
+#elif defined(__aarch64__) && HWY_TARGETS != HWY_SCALAR
   return Simd::neon;
 #else
   return Simd::portable;
@@ -31,7 +35,7 @@ Simd best_of_cpu() {
 }
 
 Simd choose() {
-  const Simd best = best_of_cpu();
+  const Simd best = best_available();
   const char* setting = std::getenv("POSTERN_SIMD");
   if (setting == nullptr || *setting == '\0') return best;
   std::string name = setting;

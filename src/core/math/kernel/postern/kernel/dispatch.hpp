@@ -40,4 +40,4 @@ class Kernel {
 
 #define POSTERN_KERNEL(name)                                                  \
   ::postern::detail::Kernel(HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_AVX2(name), \
-                            HWY_CHOOSE_AVX3(name), HWY_CHOOSE_NEON(name))
+                            HWY_CHOOSE_AVX3(name), POSTERN_CHOOSE_NEON(name))
