@@ -4,9 +4,9 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DI
 
 add_custom_command(OUTPUT manual.cpp DEPENDS gather_code.py ${pages}
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/gather_code.py manual.cpp ${pages})
-add_executable(test_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+add_executable(test_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp manual_test.cpp)
 target_include_directories(test_manual PRIVATE ${PROJECT_SOURCE_DIR}/test)
-target_link_libraries(test_manual PRIVATE postern::postern cereal::cereal)
+target_link_libraries(test_manual PRIVATE postern::postern cereal::cereal GTest::gtest_main)
 target_compile_options(test_manual PRIVATE -O0)  # The library does the work.
 add_test(NAME manual.code COMMAND test_manual)
 set_tests_properties(manual.code PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -1,7 +1,8 @@
-"""Writes the C++ blocks of some Markdown pages as one program: gather_code.py OUTPUT PAGE...
+"""Writes the C++ blocks of some Markdown pages as one source file: gather_code.py OUTPUT PAGE...
 
 A block that ends with a brace in its first column defines functions, and its main is called. The
-other blocks of a page are statements, and run in order as one function.
+other blocks of a page are statements, and run in order as one function. run_manual() calls
+them all. The page a-b.md has the namespace page_a_b, where tests can find its functions.
 """
 
 import re
@@ -16,7 +17,8 @@ def gather(pages):
     headers = ("postern/postern.hpp", "iostream", "sstream", "support/scratch_folder.hpp")
     includes = [f"#include <{header}>" for header in headers]
     parts, calls = [], []
-    for number, page in enumerate(pages):
+    for page in pages:
+        scope = "page_" + re.sub(r"\W", "_", page.stem)
         text = page.read_text()
         definitions = statements = ""
         for block in BLOCK.finditer(text):
@@ -28,13 +30,13 @@ def gather(pages):
             else:
                 statements += code
         if "int main() {" in definitions:
-            calls.append(f"if (page{number}::main() != 0) return 1;")
-        calls.append(f"page{number}::run();")
-        parts.append(f"namespace page{number} {{\n{definitions}void run() {{\n{statements}}}\n}}")
+            calls.append(f"if ({scope}::main() != 0) return 1;")
+        calls.append(f"{scope}::run();")
+        parts.append(f"namespace {scope} {{\n{definitions}void run() {{\n{statements}}}\n}}")
     if not any("main" in call for call in calls):
         sys.exit("the pages hold no program")
-    main = ["int main() {", "const postern::test::ScratchFolder folder;", *calls, "}\n"]
-    return "\n".join(includes + parts + main)
+    start = ["int run_manual() {", "const postern::test::ScratchFolder folder;"]
+    return "\n".join([*includes, *parts, *start, *calls, "return 0;", "}\n"])
 
 
 Path(sys.argv[1]).write_text(gather([Path(page) for page in sys.argv[2:]]))
