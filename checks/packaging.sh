@@ -73,6 +73,8 @@ check_deb() {
     fail "the .deb's files above have the wrong mode, owner or place"
   fi
 
+  [[ $(dpkg-deb --field "$deb" Maintainer) == ?*' <'?*@?*'>' ]] ||
+    fail "the .deb's maintainer is not a name and an address"
   depends=$(dpkg-deb --field "$deb" Depends)
   for package in libc6 libstdc++6 libgomp1 libssl3 libhwy-dev libssl-dev; do
     [[ ", $depends" == *", $package "* ]] || fail "the .deb lacks $package in Depends: $depends"

@@ -2,7 +2,8 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
-set(CPACK_PACKAGE_CONTACT ${PROJECT_NAME})
+# Debian requires an address. This one is reserved; CPACK_DEBIAN_PACKAGE_MAINTAINER gives a real one.
+set(CPACK_PACKAGE_CONTACT "${PROJECT_NAME} <nobody@${PROJECT_NAME}.invalid>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${PROJECT_DESCRIPTION})
 set(CPACK_PACKAGE_DESCRIPTION
 "A C++20 library that samples Gaussian preimages over cyclotomic rings, modules
