@@ -71,14 +71,15 @@ check_old_cpu() {
   done
 }
 
-# Linked by hand, since the rest of the two modules would take four times as long to compile.
+# Linked by hand, since the rest of the math module would take much longer to compile.
 check_arm_kernels() {
   say "the kernels on aarch64"
   local kernel kernels linked
   ninja -C $arm -t targets all >"$scratch/targets"
   mapfile -t kernels < <(grep -oE '^src/[^:]*_kernels\.cpp\.o' "$scratch/targets")
   mapfile -t linked < <(grep -oE \
-    '^[^:]*/((fft|gaussian|modular)_kernels|simd|error|kernel_digest)\.cpp\.o' "$scratch/targets")
+    '^[^:]*/((fft|gaussian|modular)_kernels|simd|kernel_digest)\.cpp\.o' "$scratch/targets")
+  linked+=(src/core/support/libpostern_support.a)
   build_in $arm "${kernels[@]}" "${linked[@]}"
   aarch64-linux-gnu-g++ -o "$scratch/kernel_digest" "${linked[@]/#/$arm/}"
   # A kernel that Highway left out would fall back to the portable one unseen.
