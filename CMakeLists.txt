@@ -8,6 +8,7 @@ option(POSTERN_WERROR "Treat warnings in src/ as errors" OFF)
 option(POSTERN_BUILD_COMMAND "Build the postern command" ${PROJECT_IS_TOP_LEVEL})
 option(POSTERN_INSTALL "Add postern to what cmake --install copies" ${PROJECT_IS_TOP_LEVEL})
 option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)
+option(POSTERN_RAPIDCHECK "Include the tests that need RapidCheck" ON)
 option(POSTERN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,6 +22,9 @@ elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # The parent project chose no build type, which would leave the vector kernels unoptimised.
   string(PREPEND CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS_RELEASE} ")
 endif()
+
+# Boost 1.74 does not know that libc++ has dropped std::unary_function.
+add_compile_definitions($<$<CXX_COMPILER_ID:Clang,AppleClang>:BOOST_NO_CXX98_FUNCTION_BASE=>)
 
 include(cmake/modules.cmake)
 add_subdirectory(src)

@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(Boost REQUIRED)
 
 # Reference implementations. They link nothing of the library, so they cannot include it.
 add_library(postern_oracle STATIC oracle/fiat_shamir.cpp oracle/integers.cpp oracle/statistics.cpp)
@@ -12,10 +10,9 @@ postern_warnings(postern_oracle)
 
 add_library(postern_test_base INTERFACE)
 target_include_directories(postern_test_base INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(postern_test_base INTERFACE GTest::gmock_main rapidcheck Boost::headers
-                                                  postern_oracle)
+target_link_libraries(postern_test_base INTERFACE GTest::gmock_main Boost::headers postern_oracle)
 # The library does the heavy work; optimising the tests harder only slows their build.
-target_compile_options(postern_test_base INTERFACE $<IF:$<CONFIG:Sanitize>,-O0,-O1>)
+target_compile_options(postern_test_base INTERFACE $<IF:$<CONFIG:Sanitize,Toolchain>,-O0,-O1>)
 
 # postern_test(NAME [EACH_SIMD] SOURCES ... LINKS ...) adds the program test_NAME. With EACH_SIMD
 # it runs once under every cap on the instruction set.
@@ -46,8 +43,10 @@ add_subdirectory(api)
 add_subdirectory(docs)
 postern_test(storage SOURCES support/storage_test.cpp support/output_file_test.cpp
              LINKS postern::support cereal::cereal)
-# RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that Clang 19 refuses to parse.
+# RapidJSON 1.1.0, under cereal's JSON archive, has an unused member that newer compilers refuse.
+set(newer_gcc "$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,15>>")
 set(json_archive_options
+  "$<${newer_gcc}:-Wno-template-body>"
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>"
   "$<$<CONFIG:Sanitize>:-fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/rapidjson.ignore>")
 target_compile_options(test_storage PRIVATE "${json_archive_options}")
@@ -61,7 +60,12 @@ add_subdirectory(cpus)
 add_subdirectory(formats)
 add_subdirectory(fuzz)
 postern_test(math EACH_SIMD LINKS postern::lattice
-             SOURCES math/samplers_test.cpp lattice/arithmetic_test.cpp lattice/interface_test.cpp)
+             SOURCES math/samplers_test.cpp lattice/interface_test.cpp)
+if(POSTERN_RAPIDCHECK)
+  find_package(rapidcheck REQUIRED)
+  target_sources(test_math PRIVATE lattice/arithmetic_test.cpp)
+  target_link_libraries(test_math PRIVATE rapidcheck)
+endif()
 target_include_directories(test_math PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
 # Seeded output is pinned on every instruction set, so one run of the statistics serves them all.
 postern_test(distributions SOURCES trapdoor/distribution_test.cpp LINKS postern::trapdoor)
@@ -81,7 +85,7 @@ postern_test(security SOURCES trapdoor/security_test.cpp LINKS postern::signatur
 target_compile_definitions(test_security PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 postern_test(fiat_shamir EACH_SIMD SOURCES math/small_ring_test.cpp signature/fiat_shamir_test.cpp
-             signature/fiat_shamir_inner_test.cpp LINKS postern::signature nlohmann_json::nlohmann_json)
+             LINKS postern::signature nlohmann_json::nlohmann_json)
 postern_test(fiat_shamir_statistics LINKS postern::signature SOURCES math/table_gaussian_test.cpp
              signature/fiat_shamir_files_test.cpp signature/fiat_shamir_statistics_test.cpp)
 add_library(test_without_exceptions OBJECT signature/without_exceptions.cpp)
@@ -91,7 +95,10 @@ foreach(target test_fiat_shamir test_fiat_shamir_statistics test_without_excepti
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src/signature)
 endforeach()
 target_compile_definitions(test_fiat_shamir PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_memalign)
+if(NOT APPLE)  # Apple's linker has no --wrap, by which this test counts allocations.
+  target_sources(test_fiat_shamir PRIVATE signature/fiat_shamir_inner_test.cpp)
+  target_link_options(test_fiat_shamir PRIVATE LINKER:--wrap=_Znwm,--wrap=posix_memalign)
+endif()
 add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)

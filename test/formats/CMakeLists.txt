@@ -2,7 +2,7 @@ add_library(postern_samples STATIC archives.cpp samples.cpp)
 target_include_directories(postern_samples PUBLIC ..)
 target_link_libraries(postern_samples PUBLIC postern::postern PRIVATE cereal::cereal)
 target_compile_definitions(postern_samples PUBLIC POSTERN_TEST_DATA="${PROJECT_SOURCE_DIR}/test/data")
-target_compile_options(postern_samples PUBLIC -O1)
+target_compile_options(postern_samples PUBLIC $<IF:$<CONFIG:Toolchain>,-O0,-O1>)
 postern_warnings(postern_samples)
 set_source_files_properties(archives.cpp PROPERTIES COMPILE_OPTIONS "${json_archive_options}")
 

@@ -1,8 +1,9 @@
-# Valgrind cannot run beside a sanitizer, or on instructions past AVX2.
+# Valgrind cannot run beside a sanitizer, or on instructions past AVX2, and Apple's linker has no
+# --wrap.
 find_program(VALGRIND valgrind)
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
 if(NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR OR NOT CMAKE_BUILD_TYPE STREQUAL "Release"
-   OR CMAKE_CXX_FLAGS MATCHES "sanitize|march" OR CMAKE_CROSSCOMPILING)
+   OR CMAKE_CXX_FLAGS MATCHES "sanitize|march" OR CMAKE_CROSSCOMPILING OR APPLE)
   return()
 endif()
 
