@@ -21,7 +21,7 @@ install(CODE "set(folders [[${header_folders}]])"
         CODE "set(destination [[${CMAKE_INSTALL_INCLUDEDIR}]])"
         SCRIPT cmake/install-headers.cmake COMPONENT postern_headers)
 
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC FILES_MATCHING REGEX "\\.(md|png|[ch]pp)$")
 
 get_directory_property(hwy_version DIRECTORY src/core/math DEFINITION hwy_VERSION)
@@ -38,8 +38,9 @@ else()
 endif()
 
 configure_file(cmake/postern-config.cmake.in ${generated}/postern-config.cmake @ONLY)
+# A release that breaks a program raises the major number.
 write_basic_package_version_file(${generated}/postern-config-version.cmake
-                                 COMPATIBILITY AnyNewerVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/postern-config.cmake ${generated}/postern-config-version.cmake
               cmake/postern-find-ntl.cmake DESTINATION ${package_dir})
 install(EXPORT postern-targets NAMESPACE postern:: DESTINATION ${package_dir})

@@ -1,5 +1,5 @@
-# A user's program that calls every public entry point. It stands for all programs written against a
-# release: add to it, and never change a call to make it compile. checks/api.sh sees that it is whole.
+# A user's program, written against release 1.0.0. It stands for all such programs, so it changes only
+# beside an entry in CHANGELOG.md that gives the same upgrade step.
 add_executable(test_api encryption.cpp main.cpp numbers.cpp rings.cpp signatures.cpp trapdoors.cpp)
 target_link_libraries(test_api PRIVATE postern::postern cereal::cereal)
 target_compile_options(test_api PRIVATE -O0)  # The library does the work.

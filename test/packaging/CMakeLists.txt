@@ -5,6 +5,15 @@ add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR}
          -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
          -DCMAKE_BUILD_TYPE= -DCMAKE_CXX_FLAGS= -DWAY=add_subdirectory -DFROM=${PROJECT_SOURCE_DIR})
 
+if(POSTERN_INSTALL)
+  add_test(NAME version_rule COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION}
+           -DRULE=${PROJECT_BINARY_DIR}/generated/postern-config-version.cmake
+           -P ${CMAKE_CURRENT_SOURCE_DIR}/version-rule.cmake)
+endif()
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME run_script COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_run.py)
+
 # Never built: it shows the user's sources to clang-tidy.
 add_library(test_user OBJECT EXCLUDE_FROM_ALL user/sign.cpp user/signer/signer.cpp)
 target_link_libraries(test_user PRIVATE postern::postern)

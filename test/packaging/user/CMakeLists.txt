@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES CXX)
 
 # What postern needs only for its tests, its benchmarks and its command.
-set(absent GTest rapidcheck cereal benchmark Python3 CLI11 Iconv)
+set(absent GTest rapidcheck cereal benchmark Python3 CLI11)
 if(WAY STREQUAL "find_package")
   list(APPEND absent Boost Eigen3 nlohmann_json)
 endif()
@@ -17,8 +17,7 @@ add_subdirectory(signer)
 include(good-guest.cmake)
 list_settings(settings_before)
 if(WAY STREQUAL "find_package")
-  # The signer's folder has found it too. A request for an older version is met by a newer one.
-  find_package(postern 0.9 REQUIRED)
+  # The signer's folder has found it too.
   find_package(postern 1.0 REQUIRED OPTIONAL_COMPONENTS ntl)
 elseif(WAY STREQUAL "add_subdirectory")
   add_subdirectory(${FROM} postern)
