@@ -2,7 +2,7 @@
 # postern builds on systems newer than Debian 12, or unlike it: with the newest GCC, CMake and
 # dependencies of conda-forge, with Clang and libc++, and against macOS's headers, which come from
 # conda-forge too. Delete build-conda-forge to move on to newer packages.
-#   quick  configures each, and checks the syntax of src/
+#   quick  configures each, and checks syntax: of src/core with GCC, and of all src with Clang
 #   all    builds and runs the tests; macOS still gets its syntax checked, and no more
 # shellcheck source=run
 source ./run
@@ -23,11 +23,11 @@ fetch() {
   echo "${*:2}" >"$1/fetched"
 }
 
-# check_syntax FOLDER COMPILER... gives each source of the library and the command to the compiler,
-# with the macros and include folders that it has in that build.
+# check_syntax SOURCES BUILD COMPILER... gives each source in that folder to the compiler, with the
+# macros and include folders that it has in that build.
 check_syntax() {
-  python3 -B tools/check_syntax.py --jobs "$cores" "$1" -- "${@:2}" ||
-    fail "$2 rejects the sources named above"
+  python3 -B tools/check_syntax.py --jobs "$cores" "$1" "$2" -- "${@:3}" ||
+    fail "$3 rejects the sources named above"
 }
 
 build_and_test() {
@@ -43,7 +43,7 @@ check_conda_forge() (
   PATH=$conda/packages/bin:$PATH
   configure_preset conda-forge -DPOSTERN_BUILD_TESTS=ON
   if [[ $depth == quick ]]; then
-    check_syntax "$conda" "$compiler" -fopenmp
+    check_syntax src/core "$conda" "$compiler" -fopenmp
   else
     build_and_test "$conda"
   fi
@@ -57,7 +57,7 @@ check_macos() {
   fetch "$conda/zig" --no-deps zig_impl_linux-64
   mkdir -p "$conda/macos"
   grep -v _LIBCPP_HAS_NO_VENDOR_AVAILABILITY $libcxx/__config_site >"$conda/macos/__config_site"
-  check_syntax "$conda" clang++-19 --target=arm64-apple-macos14 -nostdinc \
+  check_syntax src "$conda" clang++-19 --target=arm64-apple-macos14 -nostdinc \
     -isystem "$conda/macos" -isystem $libcxx -isystem "$(clang++-19 -print-resource-dir)/include" \
     -isystem "$conda/zig/lib/zig/libc/include/any-macos-any" -isystem "$conda/packages/include"
 }
@@ -79,7 +79,7 @@ check_libcxx() {
   else
     configure_preset libcxx -DPOSTERN_BUILD_TESTS=OFF
     # The check for macOS has read the same sources with the same compiler and libc++.
-    if ! has_micromamba; then check_syntax build-libcxx clang++-19 -stdlib=libc++ -fopenmp; fi
+    if ! has_micromamba; then check_syntax src build-libcxx clang++-19 -stdlib=libc++ -fopenmp; fi
   fi
 }
 

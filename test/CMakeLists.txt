@@ -13,6 +13,9 @@ target_include_directories(postern_test_base INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(postern_test_base INTERFACE GTest::gmock_main Boost::headers postern_oracle)
 # The library does the heavy work; optimising the tests harder only slows their build.
 target_compile_options(postern_test_base INTERFACE $<IF:$<CONFIG:Sanitize,Toolchain>,-O0,-O1>)
+# Before release 20, libc++ hides std::jthread.
+target_compile_definitions(postern_test_base INTERFACE
+  $<$<CXX_COMPILER_ID:Clang,AppleClang>:_LIBCPP_ENABLE_EXPERIMENTAL>)
 
 # postern_test(NAME [EACH_SIMD] SOURCES ... LINKS ...) adds the program test_NAME. With EACH_SIMD
 # it runs once under every cap on the instruction set.

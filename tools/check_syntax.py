@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the syntax of a build's sources in src/ with any compiler, and names those it rejects."""
+"""Checks the syntax of a build's sources with any compiler, and names those it rejects."""
 
 import argparse
 import json
@@ -10,7 +10,6 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-SOURCES = Path(__file__).resolve().parent.parent / "src"
 # Most sources spend two thirds of their time in these, so they are parsed once. That hides a
 # missing include of one, which only a real build shows.
 COMMON_HEADERS = ("algorithm", "filesystem", "functional", "memory", "span", "sstream", "vector")
@@ -28,6 +27,7 @@ def preprocessor_flags(command: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", type=Path, help="the folder to check, such as src")
     parser.add_argument("build", type=Path, help="a folder with compile_commands.json")
     parser.add_argument("compiler", nargs="+", help="the compiler and its flags, after --")
     parser.add_argument("--jobs", type=int, default=1)
@@ -37,10 +37,12 @@ def main() -> None:
     flags = {
         entry["file"]: preprocessor_flags(entry["command"])
         for entry in entries
-        if Path(entry["file"]).resolve().is_relative_to(SOURCES)
+        if Path(entry["file"]).resolve().is_relative_to(arguments.sources.resolve())
     }
     if not flags:
-        sys.exit(f"{arguments.build} compiles nothing in {SOURCES}; configure it from this tree")
+        sys.exit(
+            f"{arguments.build} compiles nothing in {arguments.sources}; choose another folder"
+        )
 
     compiler = [*arguments.compiler, "-std=c++20"]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
