@@ -32,7 +32,7 @@ check_syntax() {
 
 build_and_test() {
   build_in "$1"
-  ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error
+  ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error --timeout 900
 }
 
 check_conda_forge() (
