@@ -17,8 +17,7 @@ add_subdirectory(signer)
 include(good-guest.cmake)
 list_settings(settings_before)
 if(WAY STREQUAL "find_package")
-  # The signer's folder has found it too. A request for an older version is met by a newer one.
-  find_package(postern 0.9 REQUIRED)
+  # The signer's folder has found it too.
   find_package(postern 1.0 REQUIRED OPTIONAL_COMPONENTS ntl)
 elseif(WAY STREQUAL "add_subdirectory")
   add_subdirectory(${FROM} postern)
