@@ -126,6 +126,7 @@ class Limits(CommandTest):
         ):
             self.refused(f"keygen --insecure {ring} --out missing/key", cause)
 
+    @unittest.skipIf("POSTERN_SANITIZED" in os.environ, "sanitizers need more address space")
     def test_a_hibe_key_that_cannot_delegate_is_offered_without(self) -> None:
         self.postern("keygen --scheme hibe --depth 8 --out root")
         line = "extract --key root.key --identity a/b/c --out key"

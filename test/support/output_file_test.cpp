@@ -252,8 +252,10 @@ TEST_F(Output, APipeIsWrittenAndNeverReplaced) {
   std::fstream pipe(first);  // Opening both ends does not block.
   save(first, Empty{}, {.form = FileForm::text, .replace = true});
   ASSERT_TRUE(fs::is_fifo(first));
+  std::ifstream reader(first);
+  pipe.close();  // libc++ reads until its buffer is full or no writer is left.
   std::string line;
-  std::getline(pipe, line);
+  std::getline(reader, line);
   EXPECT_EQ(line, "-----BEGIN POSTERN EMPTY-----");
 }
 

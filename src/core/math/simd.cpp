@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <string>
 
 #include "postern/support/error.hpp"
 #include "postern/support/once.hpp"
+#include "postern/support/text.hpp"
 
 namespace postern {
 namespace {
@@ -39,10 +39,7 @@ Simd choose() {
   const Simd best = best_available();
   const char* setting = std::getenv("POSTERN_SIMD");
   if (setting == nullptr || *setting == '\0') return best;
-  std::string name = setting;
-  for (char& letter : name)
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  const auto* found = std::ranges::find(kNames, name);
+  const auto* found = std::ranges::find(kNames, detail::canonical_name(setting));
   if (found == kNames.end())
     throw ParameterError(detail::concat("POSTERN_SIMD is ", detail::quote(setting),
                                         "; unset it, or choose portable, avx2, avx512 or neon"));

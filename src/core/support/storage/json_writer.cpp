@@ -1,3 +1,5 @@
+#include <string>  // Boost 1.74 uses it in the next header, and does not include it.
+
 #include <boost/locale/encoding_utf.hpp>
 
 #include <array>
