@@ -23,7 +23,8 @@ INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_st
 WORDS = ("scheme", "construction", "cpu", "instruction_set", "version")
 # In 1,234 and 1.234 the mark may part thousands.
 DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-SCHEME = re.compile("gpv|glp-|bliss-|ring-tesla-")
+# A scheme's name, or the start of one that runs into the next file's first heading.
+SCHEME = re.compile(r"gpv|(gpv|glp|bliss|ring-tesla)-[-a-z\d]+|[gbr][-a-z\d]*scheme")
 # The sweep's own columns of real numbers, which alone show the file's decimal mark.
 REAL = re.compile(
     "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_)?stddev"
@@ -65,7 +66,7 @@ def csv_rows(text: str) -> list[Row]:
             if "status" in header and not {"point", *TITLES}.isdisjoint(header):
                 if header.count("status") > 1:
                     raise ValueError(f"line {at + 1} has two columns named status; rename your own")
-                if names and any(map(SCHEME.match, cells)):
+                if names and any(map(SCHEME.fullmatch, cells)):
                     raise ValueError(f"line {at + 1} holds a row and then a header; break it there")
                 names, separator = header, candidate
                 break

@@ -78,8 +78,10 @@ check_libcxx() {
     build_and_test build-libcxx
   else
     configure_preset libcxx -DPOSTERN_BUILD_TESTS=OFF
-    # The check for macOS has read the same sources with the same compiler and libc++.
-    if ! has_micromamba; then check_syntax src build-libcxx clang++-19 -stdlib=libc++ -fopenmp; fi
+    # The check for macOS has read the rest with libc++, but not Debian's Boost, nor OpenMP.
+    local sources=src
+    if has_micromamba; then sources=src/core/support; fi
+    check_syntax $sources build-libcxx clang++-19 -stdlib=libc++ -fopenmp
   fi
 }
 

@@ -220,7 +220,7 @@ class Forms(FileTest):
         self.assertEqual(new[:3], ["ok", "", "gpv n=8 bits=22 threads=1"])
 
     def test_a_mark_before_a_quoted_header_hides_no_column(self) -> None:
-        part = '\ufeff"scheme","point","status"\n'
+        part = '\ufeff"scheme","point","status","gpv notes"\n'
         self.assertRegex(self.added((2 * part).encode(), "20"), rb"\Agpv,gpv n=8 ")
 
     def test_thousands_are_no_decimals(self) -> None:
@@ -233,6 +233,7 @@ class Forms(FileTest):
         for saved, cause in {
             mixed: "point in line 3 and a decimal comma in line 2",
             "scheme,point,status\ngpv,gpv nscheme,point,status\n": "line 2 holds a row and then",
+            "scheme,point,status\ngpscheme,point,status\n": "line 2 holds a row",
             "point,status,Status\n": "two columns named status",
             'point,status\n"a\nb",ok\n"note\ngpv,ok\n': "line 4 opens a quote",
             'point,status\n"note\ngpv,ok\n"a, b",impossible\n': "line 2 opens a quote",
@@ -353,15 +354,20 @@ class Failures(FileTest):
     def test_a_quota_that_shows_late_fails_the_sweep(self) -> None:
         if subprocess.run(["strace", "true"], capture_output=True).returncode != 0:
             self.skipTest("this system does not allow tracing")
+        log = self.folder / "calls"
+
+        def traced(name: str, *options: str) -> subprocess.CompletedProcess[bytes]:
+            tracer = ["strace", "-o", log, "-e", "trace=fsync,close", *options]
+            line = [*tracer, PROGRAM, *GRID.split(), "--out", self.folder / name]
+            return subprocess.run(line, capture_output=True, env=ENVIRONMENT, timeout=TIMEOUT)
+
+        # Only root may see which file a call is for, so they are counted: the last row's fsync, and
+        # the close that follows it.
+        self.assertEqual(traced("clean.csv").returncode, 0)
+        before = log.read_text().rpartition("fsync(")[0]
         for call in ("fsync", "close"):
-            path = self.folder.resolve() / f"{call}.csv"
-            fault = f"strace -o /dev/null -e inject={call}:error=EDQUOT:when=3 -P".split()
-            result = subprocess.run(
-                [*fault, path, PROGRAM, *GRID.split(), "--out", path],
-                capture_output=True,
-                env=ENVIRONMENT,
-                timeout=TIMEOUT,
-            )
+            fault = f"inject={call}:error=EDQUOT:when={before.count(f'{call}(') + 1}"
+            result = traced(f"{call}.csv", "-e", fault)
             self.assertEqual(result.returncode, 2, call)
             self.assertIn(b"quota", result.stderr)
 

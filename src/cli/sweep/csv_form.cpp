@@ -25,11 +25,6 @@ const Column* column_named(std::string_view heading) {
   return found == kColumns.end() ? nullptr : &*found;
 }
 
-bool starts_with_scheme(const std::string& cell) {
-  return std::ranges::any_of(scheme_names(),
-                             [&](const std::string& name) { return cell.starts_with(name); });
-}
-
 // In 1,234 and 1.234 the mark may part thousands.
 bool may_part_thousands(std::string_view number, std::size_t mark) {
   return mark >= 1 && mark <= 3 && number.front() != '0' && number.size() == mark + 4 &&
@@ -57,6 +52,14 @@ bool could_be_ours(const Column* column, std::string_view cell, bool whole) {
   if (column->kind == Column::Kind::integer) return has_only(cell, "0123456789x'-");
   if (column->kind == Column::Kind::real) return has_only(cell, "0123456789.,e+-");
   return first_line_end(cell).empty();
+}
+
+// A scheme's name, or the start of one that runs into the next file's first heading.
+bool is_cell_of_a_row(std::string_view cell) {
+  constexpr std::string_view kHeading = "scheme";
+  const bool cut = cell.ends_with(kHeading);
+  if (cut) cell.remove_suffix(kHeading.size());
+  return !cell.empty() && could_be_ours(column_named(kHeading), cell, !cut);
 }
 
 class CsvForm final : public RowForm {
@@ -153,7 +156,7 @@ class CsvForm final : public RowForm {
       if (count("status") > 1 || count("point") > 1)
         throw FormatError(concat(name_, ", line ", line_, " has two columns named ",
                                  count("point") > 1 ? "point" : "status", "; rename your own"));
-      if (has_header_ && std::ranges::any_of(record.cells, starts_with_scheme))
+      if (has_header_ && std::ranges::any_of(record.cells, is_cell_of_a_row))
         throw FormatError(concat(name_, ", line ", line_,
                                  " holds a row and then a header, as when ",
                                  "a cut file is joined to another; break the line between them"));

@@ -29,6 +29,7 @@ class Rng {
   static Rng from_os();
   /// Reproducible, for experiments: whoever guesses the seed has every key made from it. Keys of
   /// different kinds or parameters from one seed are unrelated. An empty text is refused.
+  /// Offline perturbations and encrypted files add the system's entropy, and never repeat.
   static Rng from_seed(std::span<const std::byte, 32> seed);
   static Rng from_seed(std::string_view text);
 
