@@ -24,6 +24,8 @@ struct Gpv : postern::Gpv {
   static std::vector<std::string> names();
   /// The argument of SigningKey::generate, for one of those names.
   static TrapdoorParams params(const std::string& name, const Arguments& arguments);
+  /// Throws ParameterError if the keys could be made, but not written.
+  static void require_storable(const Params& params) { detail::require_storable_keys(params); }
 };
 
 struct FiatShamir : postern::FiatShamir {
@@ -31,6 +33,7 @@ struct FiatShamir : postern::FiatShamir {
   static Params params(const std::string& name, const Arguments& /*arguments*/) {
     return Params::named(name);
   }
+  static void require_storable(const Params& /*params*/) {}
 };
 
 /// The facts that `inspect` prints and `sweep` records. Each family's parameters have an overload.

@@ -119,12 +119,14 @@ class Figures(CommandTest):
 
 
 class Limits(CommandTest):
-    def test_a_key_that_cannot_be_stored_is_refused_before_its_files_are_opened(self) -> None:
+    def test_a_key_that_cannot_be_stored_is_refused_before_it_is_made(self) -> None:
         for ring, cause in (
             ("--n 16 --bits 60 --base 2^30 --rank 18 --construction statistical", "1024 rows"),
-            ("--n 65536 --bits 60 --base 2 --rank 9", "limit of 2 GiB"),
+            ("--n 65536 --bits 60 --base 2 --rank 9", "the public key would take"),
         ):
             self.refused(f"keygen --insecure {ring} --out missing/key", cause)
+            self.refused(f"demo {ring}", cause)
+            self.assertIn(cause, self.postern(f"sweep {ring} --format jsonl").stdout.decode())
 
     @unittest.skipIf("POSTERN_SANITIZED" in os.environ, "sanitizers need more address space")
     def test_a_hibe_key_that_cannot_delegate_is_offered_without(self) -> None:

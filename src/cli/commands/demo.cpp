@@ -131,6 +131,7 @@ void print_step(std::string_view name, double milliseconds, std::string_view res
 
 int demo(const Arguments& arguments) {
   const TrapdoorParams params = Gpv::params(chosen_scheme(arguments, Gpv::names()), arguments);
+  Gpv::require_storable(params);
   warn_if_insecure(params);
   Rng rng = arguments.rng();
   const SigningKey key = SigningKey::generate(params, rng);

@@ -12,7 +12,7 @@ template <class Family>
 void write_signature_keys(const std::string& scheme, const Arguments& arguments) {
   const auto params = Family::params(scheme, arguments);
   require_secure(concat("this ", scheme, " key"), security_bits(params), arguments);
-  if constexpr (std::same_as<Family, Gpv>) detail::require_storable_keys(params);
+  Family::require_storable(params);
   write_key_pair<typename Family::SigningKey>(params, arguments);
   warn_if_insecure(params);
 }

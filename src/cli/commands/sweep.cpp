@@ -39,6 +39,7 @@ Record measure_point(const Point& point, const Effort& effort) {
     visit_scheme(scheme, [&]<class Family>(Family) {
       const auto params = Family::params(scheme, point.arguments);
       row.set_all(describe(params));
+      Family::require_storable(params);
       const std::size_t threads = point.arguments.count("--threads", 1, 1, kMaxThreads);
       const ThreadLimit limit(threads);
       if (thread_count() < threads)
