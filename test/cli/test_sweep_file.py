@@ -355,11 +355,12 @@ class Failures(FileTest):
         if subprocess.run(["strace", "true"], capture_output=True).returncode != 0:
             self.skipTest("this system does not allow tracing")
         log = self.folder / "calls"
+        variables = ENVIRONMENT | {"ASAN_OPTIONS": "detect_leaks=0"}  # That check traces too.
 
         def traced(name: str, *options: str) -> subprocess.CompletedProcess[bytes]:
             tracer = ["strace", "-o", log, "-e", "trace=fsync,close", *options]
             line = [*tracer, PROGRAM, *GRID.split(), "--out", self.folder / name]
-            return subprocess.run(line, capture_output=True, env=ENVIRONMENT, timeout=TIMEOUT)
+            return subprocess.run(line, capture_output=True, env=variables, timeout=TIMEOUT)
 
         # Only root may see which file a call is for, so they are counted: the last row's fsync, and
         # the close that follows it.
