@@ -345,7 +345,8 @@ class Company(FileTest):
 
 class Failures(FileTest):
     def test_a_failed_write_leaves_whole_rows(self) -> None:
-        sweep = self.limited(f"{GRID} --out rows.csv", resource.RLIMIT_FSIZE, 700)
+        # Under 1,024 bytes, LLVM's OpenMP would leave an empty file that crashes a later process.
+        sweep = self.limited(f"{SMALL} --bits 20..30 --out rows.csv", resource.RLIMIT_FSIZE, 1500)
         self.assertEqual(sweep.returncode, 2)
         self.assertIn(b"cannot write 'rows.csv'", sweep.stderr.read())
         self.assertTrue(self.files()["rows.csv"].endswith(b",ok\n"))
