@@ -29,17 +29,11 @@ bool wait_to_retry(int descriptor, short event) {
   return poll(&watch, 1, -1) >= 0 || errno == EINTR;
 }
 
-bool is_stream(const std::string& path, int stream) {
-  return path == kStandardStream ||
-         detail::descriptor_named_by(detail::follow_links(path)) == stream;
-}
-
 // The device and inode of a regular file. Reading and writing one pipe or terminal loses nothing.
 std::optional<std::pair<dev_t, ino_t>> file_identity(const std::string& path, int stream) {
-  if (path != kStandardStream)
-    stream = detail::descriptor_named_by(detail::follow_links(path)).value_or(-1);
+  const std::optional<int> descriptor = descriptor_behind(path, stream);
   struct stat status{};
-  if ((stream < 0 ? stat(path.c_str(), &status) : fstat(stream, &status)) != 0 ||
+  if ((descriptor ? fstat(*descriptor, &status) : stat(path.c_str(), &status)) != 0 ||
       !S_ISREG(status.st_mode))
     return {};
   return std::pair(status.st_dev, status.st_ino);
@@ -121,7 +115,14 @@ StoredObject read_stored(const std::string& path) {
                                  : StoredObject::from_file(path);
 }
 
-bool is_standard_output(const std::string& path) { return is_stream(path, STDOUT_FILENO); }
+std::optional<int> descriptor_behind(const std::string& path, int stream) {
+  if (path == kStandardStream) return stream;
+  return detail::descriptor_named_by(detail::follow_links(path));
+}
+
+bool is_standard_output(const std::string& path) {
+  return descriptor_behind(path, STDOUT_FILENO) == STDOUT_FILENO;
+}
 
 bool is_terminal_output(const std::string& path) {
   return is_standard_output(path) && isatty(STDOUT_FILENO) != 0;
@@ -130,7 +131,8 @@ bool is_terminal_output(const std::string& path) {
 void require_one_standard_input(const Arguments& arguments) {
   std::vector<std::string> readers;
   for (const char* flag : kInputs)
-    if (is_stream(arguments.text(flag), STDIN_FILENO)) readers.emplace_back(flag);
+    if (descriptor_behind(arguments.text(flag), STDIN_FILENO) == STDIN_FILENO)
+      readers.emplace_back(flag);
   if (readers.size() > 1)
     throw UsageError(
         concat(join(readers, " and "), " cannot share standard input; give '-' for one only"));

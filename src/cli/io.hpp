@@ -36,6 +36,8 @@ std::string input_name(std::string_view path);
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
 StoredObject read_stored(const std::string& path);
 
+/// The open descriptor to which a path such as /dev/fd/3 leads, or `stream` for "-".
+std::optional<int> descriptor_behind(const std::string& path, int stream);
 /// Whether the path is "-", or leads there as /dev/stdout does.
 bool is_standard_output(const std::string& path);
 bool is_terminal_output(const std::string& path);

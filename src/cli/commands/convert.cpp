@@ -1,7 +1,8 @@
+#include <unistd.h>
+
 #include "commands/commands.hpp"
 #include "io.hpp"
 #include "key_pair.hpp"
-#include "postern/support/links.hpp"
 #include "stored.hpp"
 
 namespace postern::cli {
@@ -25,9 +26,7 @@ int convert(const Arguments& arguments) {
   if (!public_only && !arguments.has("--to"))
     throw UsageError("convert needs --to FORM or --public; see postern convert --help");
   // Only the whole object may take its own place, and only as a new file, in one step.
-  if (public_only || path == kStandardStream ||
-      detail::descriptor_named_by(detail::follow_links(path)))
-    require_other_file(path, arguments);
+  if (public_only || descriptor_behind(path, STDOUT_FILENO)) require_other_file(path, arguments);
   const FileForm form = chosen_form(arguments, "--to", path);
 
   const StoredObject stored = read_stored(arguments.text("FILE"));

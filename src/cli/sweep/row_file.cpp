@@ -10,7 +10,6 @@
 #include <thread>
 
 #include "io.hpp"
-#include "postern/support/links.hpp"
 #include "sweep/columns.hpp"
 #include "text.hpp"
 
@@ -35,12 +34,6 @@ std::string shard_path(fs::path path, const Shard& shard) {
   if (!shard.automatic) return path;
   const std::string extension = path.extension();
   return path.replace_extension(concat(".", shard.index, extension));
-}
-
-// The descriptor behind a path such as /dev/stdout, which the shell has opened as it saw fit.
-std::optional<int> inherited_descriptor(const std::string& path) {
-  if (path == kStandardStream) return STDOUT_FILENO;
-  return detail::descriptor_named_by(detail::follow_links(path));
 }
 
 // Editors take no lock, and one may be in the middle of saving.
@@ -71,7 +64,8 @@ RowFile::RowFile(const Arguments& arguments, const Shard& shard, const Record& m
 
   std::error_code missing;
   const fs::file_status status = fs::status(path_, missing);
-  const std::optional<int> stream = resuming ? std::nullopt : inherited_descriptor(path_);
+  const std::optional<int> stream =
+      resuming ? std::nullopt : descriptor_behind(path_, STDOUT_FILENO);
   const bool device = fs::is_character_file(status) || fs::is_fifo(status);
   if (!stream && !device) path_ = shard_path(path_, shard);
   name_ = path_ == kStandardStream ? "standard output" : quote(path_);
