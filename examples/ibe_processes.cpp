@@ -1,7 +1,5 @@
 // An authority, a sender and a receiver, as processes that share nothing but files.
 // The sender needs only the authority's public key, and writes before the receiver has a key.
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <postern/postern.hpp>
@@ -53,12 +51,5 @@ bool receive_letter() {
 }
 
 int main() {
-  std::string folder = std::filesystem::temp_directory_path() / "postern-ibe-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return 1;
-  std::filesystem::current_path(folder);
-  bool done = true;
-  for (const auto party : {set_up_authority, send_letter, issue_keys, receive_letter})
-    done = done && succeeds(start_process(party));
-  std::filesystem::remove_all(folder);
-  return done ? 0 : 1;
+  return take_turns({set_up_authority, send_letter, issue_keys, receive_letter}) ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 #include "encryption.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "io/key_pair.hpp"
 #include "io/progress.hpp"
@@ -12,17 +13,26 @@
 namespace postern::cli {
 namespace {
 
-using enum EncryptionScheme;
+using detail::FoundSet;
 
-const std::vector<std::pair<std::string, EncryptionScheme>> kSchemes = {
-    {"kem-128", lpr}, {"ibe-128", gpv_ibe}, {"ibe", gpv_ibe},  {"tag-ibe", hibe},
-    {"hibe", hibe},   {"cp-abe", cp_abe},   {"kp-abe", kp_abe}};
+// Only the schemes of the table are defined in this process.
+FoundSet set_named(std::string_view name) { return detail::find_set(name).value(); }
+
+std::string flag_of(const SchemeOption& option) {
+  std::string flag = "--" + option.name;
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+bool is_free_in(const FoundSet& found, const SchemeOption& option) {
+  return !found.is_whole() && !found.set->options.contains(option.name);
+}
 
 double tenths(double value) { return std::round(10 * value) / 10; }
 
 void report_choice(const EncryptionParams& params) {
   const double bits = params.security_bits();
-  if (!params.name().ends_with("-128"))
+  if (!set_named(params.name()).is_whole())
     report(concat(params.name(), ": n = ", params.ring().degree(), ", q of ",
                   params.ring().modulus().bit_length(), " bits, base ",
                   params.trapdoor_params().value().gadget().base(), ", estimated security ",
@@ -47,35 +57,59 @@ Record facts_of(const Label& label) {
 
 }  // namespace
 
-std::vector<std::string> encryption_names() {
+std::vector<std::string> encryption_names(const SetFilter& suits) {
   std::vector<std::string> names;
-  names.reserve(kSchemes.size());
-  for (const auto& [name, scheme] : kSchemes) names.push_back(name);
+  for (const FoundSet& found : detail::all_sets())
+    if (!suits || suits(found)) names.push_back(found.set->name);
   return names;
 }
 
+std::string names_where(const SetFilter& suits) { return join(encryption_names(suits), ", "); }
+bool has_attributes(const FoundSet& found) { return found.entry->has_attributes(); }
+bool has_store(const FoundSet& found) { return found.entry->facts.keys == KeySource::store; }
+
+// Options of one name share a flag.
 Flags task_flags() {
-  return {{"--attributes", "A,B,...", "cp-abe, kp-abe: all the attributes there will ever be"},
-          {"--depth", "D", "hibe: levels (default: 2); kp-abe: levels of gates (default: 3)"},
-          {"--security", "BITS", "ibe, tag-ibe, hibe, cp-abe, kp-abe: the level (default: 128)"}};
+  std::map<std::string, std::vector<std::string>> meanings;
+  for (const FoundSet& found : detail::all_sets())
+    for (const SchemeOption& option : found.entry->facts.options)
+      if (is_free_in(found, option))
+        meanings[flag_of(option)].push_back(
+            concat(found.set->name, ": ", option.meaning, " (default: ", option.usual, ")"));
+  Flags flags = {{"--attributes", "A,B,...",
+                  names_where(has_attributes) + ": all the attributes there will ever be"}};
+  for (const auto& [flag, texts] : meanings) flags.push_back({flag, "N", join(texts, "; ")});
+  flags.push_back({"--security", "BITS",
+                   names_where(std::not_fn(&FoundSet::is_whole)) + ": the level (default: 128)"});
+  return flags;
 }
 
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments) {
-  if (name.ends_with("-128")) {
+  const FoundSet found = set_named(name);
+  if (found.is_whole()) {
     for (const Flag& flag : task_flags() + ring_flags())
       arguments.refuse(flag.name, concat("cannot change the named set ", name,
                                          "; leave it out, or choose another --scheme"));
     return EncryptionParams::named(name);
   }
-  EncryptionSpec spec{.scheme = arguments.choice("--scheme", kSchemes),
-                      .attributes = split_attributes(arguments.text("--attributes"))};
-  if (name.ends_with("-abe") && spec.attributes.empty())
+  EncryptionSpec spec{.scheme = found.entry->id,
+                      .attributes = split_attributes(arguments.text("--attributes")),
+                      .options = found.set->options};
+  if (has_attributes(found) && spec.attributes.empty())
     throw UsageError(concat(name, " needs all its attributes now; give --attributes A,B,..."));
-  if (name == "tag-ibe") {
-    arguments.refuse("--depth", "is not for tag-ibe, which has one level; choose --scheme hibe");
-    spec.depth = 1;
-  }
-  if (arguments.has("--depth")) spec.depth = arguments.count("--depth", 0, 1, kMaxEncryptionDepth);
+  for (const SchemeOption& option : found.entry->facts.options)
+    if (!is_free_in(found, option))
+      arguments.refuse(flag_of(option),
+                       concat("is not for ", name, ", where it is ", spec.options[option.name],
+                              "; choose --scheme ", found.entry->facts.name));
+  // The library refuses an option that is another scheme's, and names those that have it.
+  for (const FoundSet& any : detail::all_sets())
+    for (const SchemeOption& option : any.entry->facts.options)
+      if (const SchemeOption* own = found.entry->option(option.name);
+          arguments.has(flag_of(option)))
+        spec.options[option.name] = own != nullptr
+                                        ? arguments.count(flag_of(option), 0, own->least, own->most)
+                                        : arguments.count(flag_of(option), 0);
   if (std::ranges::any_of(ring_flags(),
                           [&](const Flag& flag) { return arguments.has(flag.name); })) {
     spec.trapdoor_params = chosen_ring(arguments);
@@ -99,9 +133,9 @@ void write_encryption_keys(const std::string& scheme, const Arguments& arguments
   if (arguments.count("--security", kLeastBits, 0) >= kLeastBits)
     require_secure(concat("this ", scheme, " key"), params.security_bits(), arguments);
   bar.emplace(1, 2, "making the keys");
-  if (params.scheme() == lpr) {
+  if (params.facts().keys == KeySource::receiver) {
     write_key_pair<DecryptionKey>(params, arguments);
-  } else if (params.scheme() == gpv_ibe) {
+  } else if (params.facts().keys == KeySource::store) {
     const std::string stem = arguments.text("--out");
     const std::string master_key = stem + ".key";
     if (const auto target = detail::follow_links(master_key);
@@ -121,17 +155,15 @@ void write_encryption_keys(const std::string& scheme, const Arguments& arguments
 }
 
 Flags label_flags() {
-  return {{"--identity", "NAME", "Exact UTF-8 bytes. In hibe, / parts the levels"},
-          {"--attributes", "A,B,...", "Those held by a cp-abe key or a kp-abe ciphertext"},
-          {"--policy", "TEXT",
-           "Of a cp-abe ciphertext or a kp-abe key: 'a and 2 of (b, not c, grade >= 4)'"}};
+  return {{"--identity", "NAME", "Exact UTF-8 bytes. In a hierarchy, / parts the levels"},
+          {"--attributes", "A,B,...", "Those that the key holds, or that the ciphertext has"},
+          {"--policy", "TEXT", "Over the other's attributes: 'a and 2 of (b, not c, grade >= 4)'"}};
 }
 
 Label chosen_label(const Arguments& arguments, const EncryptionParams& params, Labelled object) {
   const bool for_key = object == Labelled::key;
-  std::string wanted = params.scheme() == lpr ? "" : "--identity";
-  if (!params.attributes().empty())
-    wanted = (params.scheme() == cp_abe) == for_key ? "--attributes" : "--policy";
+  const Label::Kind kind = for_key ? params.facts().key_label : params.facts().ciphertext_label;
+  const std::string wanted = kind == Label::Kind::none ? "" : concat("--", to_string(kind));
   const std::string subject = concat(for_key ? "a key of " : "a ciphertext of ", params.name());
   for (const Flag& flag : label_flags())
     if (flag.name != wanted)
@@ -151,10 +183,12 @@ Label chosen_label(const Arguments& arguments, const EncryptionParams& params, L
 
 Record describe(const EncryptionParams& params) {
   Record facts = describe(params.ring());
-  if (const auto& trapdoor = params.trapdoor_params())
+  if (const auto& trapdoor = params.trapdoor_params()) {
     facts.set("base", trapdoor->gadget().base()).set("digits", trapdoor->gadget().digits());
+    if (trapdoor->rank() != 1) facts.set("rank", trapdoor->rank());
+  }
   if (!params.attributes().empty()) facts.set("all_attributes", join(params.attributes(), ", "));
-  if (params.depth() != 0) facts.set("depth", params.depth());
+  for (const auto& [name, value] : params.options()) facts.set(name, value);
   return facts.set_real("security_bits", tenths(params.security_bits()))
       .set_real("log2_noise", tenths(std::log2(params.noise_stddev())))
       .set_real("log2_failure", tenths(params.log2_failure()))
@@ -162,9 +196,9 @@ Record describe(const EncryptionParams& params) {
 }
 
 Record describe(const DecryptionKey& key) {
-  key.check_whole(detail::kInternal);
+  if (key.can_delegate()) key.trapdoor(detail::kInternal);  // Loading leaves it unchecked.
   Record facts = describe(key.params()).set_all(facts_of(key.label()));
-  if (key.params().scheme() == hibe) facts.set("delegates", key.can_delegate() ? 1 : 0);
+  if (key.params().facts().delegates) facts.set("delegates", key.can_delegate() ? 1 : 0);
   return facts;
 }
 

@@ -1,18 +1,25 @@
 // The encryption schemes, and the flags that choose their parameters and labels.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "command.hpp"
 #include "io/record.hpp"
+#include "postern/pke/detail/registry.hpp"
 #include "postern/pke/files.hpp"
 
 namespace postern::cli {
 
+using SetFilter = std::function<bool(const detail::FoundSet&)>;
 /// What --scheme takes and files record.
-std::vector<std::string> encryption_names();
-/// --attributes, --depth and --security, which describe the task.
+std::vector<std::string> encryption_names(const SetFilter& suits = {});
+/// Some of those, for a help text.
+std::string names_where(const SetFilter& suits);
+bool has_attributes(const detail::FoundSet& found);
+bool has_store(const detail::FoundSet& found);
+/// --attributes, --security and the schemes' options, which describe the task.
 Flags task_flags();
 /// From those flags and the ring's, for one of those names.
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments);

@@ -1,232 +1,238 @@
+// Setup, extraction, delegation and combination, around any scheme.
 #include "postern/pke/keys.hpp"
 
 #include <algorithm>
 
-#include "postern/lattice/blocks.hpp"
+#include "kit.hpp"
+#include "postern/trapdoor/files.hpp"
 #include "postern/trapdoor/trap_gen.hpp"
-#include "scheme.hpp"
 
 namespace postern {
 namespace {
 
 using detail::add_label;
-using detail::canonical_label;
+using detail::add_parts;
 using detail::concat;
 using detail::describe_label;
+using detail::kInternal;
 using detail::library_xof;
 using detail::scheme_of;
 using detail::SecretBytes;
 
-// Stores and ciphertexts keep this, so it holds nothing of a file's envelope, nor a set's name.
-Xof hash_public_key(const detail::PublicParts& key) {
-  constexpr std::array<std::string_view, 5> kSchemes = {"lpr", "ibe", "hibe", "cp-abe", "kp-abe"};
-  const detail::EncryptionSetting& setting = key.setting();
-  Xof xof =
-      library_xof("public key", kSchemes.at(static_cast<std::size_t>(setting.scheme)), key.seed);
-  if (key.y)
-    return xof.add(key.ring().degree(), key.ring().modulus().to_string(),
-                   detail::residue_digests(*key.y));
-  xof.add(key.matrix.value().fingerprint(), setting.depth,
-          setting.block_noise.draws(detail::kInternal));
-  return add_label(xof, Label::attributes(setting.attributes));
+SecretBytes<32> secret_from(const Xof& xof) {
+  SecretBytes<32> secret;
+  xof.fill(secret.bytes);
+  return secret;
 }
 
-Rng rng_from(const Xof& xof) {
-  SecretBytes<32> seed;
-  xof.fill(seed.bytes);
-  return Rng::from_seed(seed.bytes);
+Rng rng_from(const Xof& xof) { return Rng::from_seed(secret_from(xof).bytes); }
+
+struct OwnSetup {
+  EncryptionKey key;
+  std::optional<ShortMatrix> x;
+};
+
+// The public key, with what the scheme's own setup adds to it, if it has one.
+OwnSetup set_up(const EncryptionParams& params, const detail::Seed& seed,
+                const std::optional<PublicMatrix>& matrix, const SecretBytes<32>& coins) {
+  const CpaScheme& scheme = scheme_of(params);
+  const EncryptionSetting& setting = detail::setting_of(params);
+  const std::size_t cols = scheme.y_cols(setting);
+  std::optional<ShortMatrix> x;
+  const auto make_y = [&](const PublicParts& so_far) {
+    SetupResult result = scheme.setup(so_far, coins.bytes);
+    if (result.y.ring() != params.ring() || result.y.rows() != setting.rank() ||
+        result.y.cols() != cols || result.x.degree() != params.ring().degree())
+      throw ParameterError(concat("the `setup` of ", params.name(), " gives a y of ",
+                                  result.y.rows(), " x ", result.y.cols(), "; make it ",
+                                  setting.rank(), " x ", cols, ", and keep y and x in the ring"));
+    x = std::move(result.x);
+    return std::move(result.y);
+  };
+  const EncryptionKey key(detail::Handle<PublicParts>::make(
+      kInternal, params, seed, matrix, cols == 0 ? PublicParts::MakeY() : make_y));
+  return {key, std::move(x)};
 }
 
-DecryptionKey issue(const EncryptionKey& key, const detail::Issuer& issuer,
-                    const SecretBytes<32>& secret, const Label& label, Rng& rng) {
-  const detail::CpaScheme& scheme = scheme_of(key.params());
-  detail::require_kind(key.params(), label, scheme.kinds().key, "key");
+Issuer as_issuer(const MasterKey& master, ExtractOptions options = {}) {
+  return {master.trapdoor(kInternal), {}, options, master.setup_secret(kInternal)};
+}
+
+DecryptionKey issue(const EncryptionKey& key, const Issuer& issuer, const SecretBytes<32>& secret,
+                    const Label& label, Rng& rng) {
+  const Label checked = detail::key_label(key.params(), label);
+  if (label.kind() == Label::Kind::identity && !issuer.label.is_above(label))
+    throw ParameterError(concat(detail::quote(label.to_string()), " does not lie below ",
+                                detail::quote(issuer.label.to_string()),
+                                detail::first_difference(label, issuer.label),
+                                "; give a whole path that starts with it"));
   SecretBytes<32> rejection;
   rng.fill(rejection.bytes);
   add_label(library_xof("issue", secret.bytes, rejection.bytes), label).fill(rejection.bytes);
-  return {key, scheme.extract(key.parts(detail::kInternal), issuer, label, rng), rejection};
+  // A scheme may draw from the generator directly, so no other key may get the same draws.
+  Rng stream = rng_from(library_xof("issue stream", secret.bytes, rejection.bytes));
+  return {key, scheme_of(key.params()).extract(key.parts(kInternal), issuer, checked, stream),
+          rejection};
+}
+
+// What a file could not hold is refused now, and not when it is loaded.
+KeyMaterial storable(const EncryptionParams& params, KeyMaterial material) {
+  const SchemeFacts& facts = params.facts();
+  if (material.label.kind() != facts.key_label || material.x.degree() != params.ring().degree() ||
+      (facts.key_label != Label::Kind::policy && !material.circuit.gates(kInternal).empty()))
+    throw ParameterError(concat(params.name(),
+                                " made a key that no file can hold; give it a label ",
+                                "of its kind, the ring's degree, and a circuit only for a policy"));
+  material.trapdoor.reset();
+  return material;
+}
+
+std::function<Trapdoor()> holding(const EncryptionParams& params,
+                                  const std::optional<Trapdoor>& trapdoor) {
+  if (!trapdoor) return nullptr;
+  if (!params.facts().delegates)
+    throw ParameterError(
+        concat(params.name(), " gave a key a trapdoor; set `delegates` in its facts"));
+  return [kept = *trapdoor] { return kept; };
 }
 
 }  // namespace
 
 namespace detail {
 
-Xof add_label(Xof xof, const Label& label) {
-  xof.add(label.parts().size());
-  for (const std::string& part : label.parts()) xof.add(part);
-  return xof;
-}
-
-Label canonical_label(const EncryptionParams& params, const Label& label) {
-  require_kind(params, label, scheme_of(params).kinds().ciphertext, "ciphertext");
-  return scheme_of(params).canonical(setting_of(params), label);
-}
-
-void require_kind(const EncryptionParams& params, const Label& label, Label::Kind kind,
-                  std::string_view object) {
-  if (label.kind() == kind) return;
-  const auto phrase = [](Label::Kind of) {
-    constexpr std::array kPhrases = {"no label", "an identity", "attributes", "a policy"};
-    return kPhrases.at(static_cast<std::size_t>(of));
-  };
-  throw ParameterError(concat("a ", object, " of ", params.name(), " cannot be made with ",
-                              phrase(label.kind()), "; give it ", phrase(kind)));
-}
-
-void require_levels(const Label& path, std::size_t most) {
-  if (path.parts().size() > most)
-    throw ParameterError(concat(describe_label(path), " has ", path.parts().size(),
-                                " levels; give at most ", most, ", or set up a deeper hibe"));
-}
-
-PublicParts::PublicParts(const EncryptionParams& params_in, const Seed& seed_in,
-                         std::optional<PublicMatrix> matrix_in, std::optional<Poly<>> y_in)
-    : params(params_in),
-      seed(seed_in),
-      matrix(std::move(matrix_in)),
-      y(std::move(y_in)),
-      blocks_(scheme_of(params.scheme()).blocks(setting())),
-      blocks_ntt_(blocks_.size()) {
-  hash_public_key(*this).fill(fingerprint);
-}
-
-const Matrix<Form::ntt>& PublicParts::head() const {
-  return head_.get([&] {
-    return to_ntt(matrix ? matrix->matrix() : beside(lpr_uniform(ring(), seed), y.value()));
-  });
-}
-
-const Poly<>& PublicParts::target() const {
-  return target_.get([&] { return hash_to_ring(ring(), library_xof("target", seed)); });
-}
-
-Matrix<> PublicParts::expand_block(std::size_t index) const {
-  return hash_to_ring(ring(), 1, setting().gadget().digits(), library_xof("block", seed, index));
-}
-
-const Matrix<>& PublicParts::block(std::size_t index) const {
-  return blocks_.at(index).get([&] { return expand_block(index); });
-}
-
-const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
-  return blocks_ntt_.at(index).get([&] { return to_ntt(expand_block(index)); });
+bool is_too_long(const ShortMatrix& x, const Ring& ring) {
+  const Integer longest = ring.modulus() / 16;
+  for (std::size_t col = 0; col < x.cols(); ++col)
+    if (x.col_range(col, 1).squared_norm_exceeds(longest * longest)) return true;
+  return false;
 }
 
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
-  if (!params.trapdoor_params())
+  if (params.facts().keys == KeySource::receiver)
     throw ParameterError(concat(params.name(), " has no authority; call DecryptionKey::generate"));
-  const EncryptionSetting& setting = setting_of(params);
+  const TrapdoorParams& master = setting_of(params).trapdoor();
   Rng for_task =
-      rng_from(add_label(library_xof("master key", draw_secret(rng).bytes, params.name(),
-                                     setting.depth, setting.block_noise.draws(kInternal)),
-                         Label::attributes(setting.attributes)));
-  Rng stream = key_stream("master key", setting.master(), for_task);
-  const auto [matrix, trapdoor] = generate_trapdoor(setting.master(), stream);
+      rng_from(add_task(library_xof("master key", draw_secret(rng).bytes, params.name()), params));
+  Rng stream = key_stream("master key", master, for_task);
+  const auto [matrix, trapdoor] = generate_trapdoor(master, stream);
   Seed seed;
   SecretBytes<32> secret;
+  SecretBytes<32> coins;
   stream.fill(seed);
   stream.fill(secret.bytes);
-  return {kInternal, EncryptionKey(Handle<PublicParts>::make(params, seed, matrix, std::nullopt)),
-          trapdoor, secret};
+  stream.fill(coins.bytes);
+  auto [key, x] = set_up(params, seed, matrix, coins);
+  return {kInternal, key, trapdoor, secret, std::move(x)};
 }
 
+// The store keeps x alone, under the label that was asked for.
 DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity) {
-  Rng rng =
-      rng_from(library_xof("extract", master.secret(kInternal).bytes, identity.parts().at(0)));
-  const PublicParts& key = master.encryption_key().parts(kInternal);
-  return restore_identity_key(
-      master, identity,
-      gpv_ibe_scheme().extract(key, {master.trapdoor(kInternal)}, identity, rng).x);
+  const Label label = key_label(master.params(), identity);
+  Rng rng = rng_from(add_parts(library_xof("extract", master.secret(kInternal).bytes), label));
+  KeyMaterial material =
+      scheme_of(master.params())
+          .extract(master.encryption_key().parts(kInternal), as_issuer(master), label, rng);
+  if (material.label != label)
+    throw ParameterError(concat(master.params().name(), " spells ", describe_label(label), " as ",
+                                quote(material.label.to_string()), ", so its store could issue ",
+                                "two keys for it; ask for that spelling"));
+  return restore_identity_key(master, label, std::move(material.x));
 }
 
 DecryptionKey restore_identity_key(const MasterKey& master, const Label& identity, ShortMatrix x) {
-  SecretBytes<32> secret;
-  library_xof("rejection secret", master.secret(kInternal).bytes, identity.parts().at(0))
-      .fill(secret.bytes);
-  return {master.encryption_key(), {identity, std::move(x)}, secret};
+  const Xof rejection = library_xof("rejection secret", master.secret(kInternal).bytes);
+  return {master.encryption_key(),
+          {identity, std::move(x)},
+          secret_from(add_parts(rejection, identity))};
 }
 
 }  // namespace detail
 
-Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, Label label,
-                       std::vector<CpaCiphertext> parts)
-    : params_(params), key_(key), label_(std::move(label)), parts_(std::move(parts)) {
-  const detail::CpaScheme& scheme = scheme_of(params);
-  detail::require_kind(params, label_, scheme.kinds().ciphertext, "ciphertext");
-  if (const Label spelled = scheme.respelled(detail::setting_of(params), label_); spelled != label_)
-    throw ParameterError(concat("a ciphertext cannot have ", describe_label(label_), "; spell it ",
-                                detail::quote(spelled.to_string())));
-  const auto has_shape = [&](const CpaCiphertext& part, std::size_t columns) {
-    return part.row.rows() == 1 && part.row.cols() == columns && part.row.ring() == params.ring() &&
-           part.carrier.ring() == params.ring();
-  };
-  if (!std::ranges::equal(parts_, scheme.columns(detail::setting_of(params), label_), has_shape))
-    throw ParameterError(concat("these parts do not make a ciphertext of ", params.name(),
-                                "; give them the shapes that cpa_encrypt does"));
+const EncryptionParams& EncryptionKey::params() const noexcept { return parts_->params(kInternal); }
+const Fingerprint& EncryptionKey::fingerprint() const noexcept {
+  return parts_->fingerprint(kInternal);
 }
 
-const EncryptionParams& EncryptionKey::params() const noexcept { return parts_->params; }
-const Fingerprint& EncryptionKey::fingerprint() const noexcept { return parts_->fingerprint; }
-
-Ciphertext EncryptionKey::cpa_encrypt(const Label& label, Bytes message, Bytes coins) const {
-  if (coins.span().size() != kMessageBytes)
-    throw ParameterError(
-        concat(coins.span().size(), " bytes cannot be the coins; give ", kMessageBytes));
-  const Label canonical = canonical_label(params(), label);
-  return {params(), fingerprint(), canonical,
-          scheme_of(params()).encrypt(*parts_, canonical, message, coins)};
-}
-
-DecryptionKey::DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
-                             const SecretBytes<32>& rejection_secret)
+DecryptionKey::DecryptionKey(const EncryptionKey& public_key, KeyMaterial material,
+                             const SecretBytes<32>& rejection_secret,
+                             std::function<Trapdoor()> deferred)
     : public_(public_key),
-      material_(detail::Handle<detail::KeyMaterial>::make(std::move(material))),
+      trapdoor_(detail::Handle<std::function<Trapdoor()>>::make(
+          deferred ? std::move(deferred) : holding(params(), material.trapdoor))),
+      material_(detail::Handle<KeyMaterial>::make(storable(params(), std::move(material)))),
       rejection_secret_(rejection_secret) {}
 
 DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) {
-  if (params.trapdoor_params())
+  if (params.facts().keys != KeySource::receiver)
     throw ParameterError(
         concat("keys of ", params.name(), " come from an authority; extract one from it"));
-  return detail::generate_lpr_key(params, rng);
+  const auto hash = [&](std::string_view purpose, const auto&... fields) {
+    return detail::setting_of(params).hash(concat(params.facts().name, purpose), fields...);
+  };
+  Xof for_key = hash(" key", detail::draw_secret(rng).bytes, params.name());
+  if (const auto& trapdoor = params.trapdoor_params())
+    for_key = detail::add_task(for_key.add(*trapdoor), params);
+  const SecretBytes<32> coins = secret_from(for_key);
+  detail::Seed seed;
+  hash(" public", coins.bytes).fill(seed);
+  auto [key, x] = set_up(params, seed, std::nullopt, coins);
+  if (!x)
+    throw ParameterError(concat(params.name(), " has no authority; give it `y_cols` and `setup`"));
+  return {key, {{}, std::move(*x)}, secret_from(hash(" rejection secret", coins.bytes))};
 }
 
 const Label& DecryptionKey::label() const noexcept { return material_->label; }
-bool DecryptionKey::can_delegate() const noexcept { return material_->trapdoor != nullptr; }
-
-void DecryptionKey::check_whole(detail::Internal) const {
-  if (can_delegate()) material_->trapdoor();
-}
+bool DecryptionKey::can_delegate() const noexcept { return *trapdoor_ != nullptr; }
 
 double DecryptionKey::noise_stddev() const {
-  return scheme_of(params()).noise(detail::setting_of(params()), &*material_);
-}
-
-Poly<> DecryptionKey::cpa_phase(const Ciphertext& ciphertext) const {
-  if (ciphertext.key_fingerprint() != public_.fingerprint() || ciphertext.params() != params())
-    throw DecryptionError(
-        "the ciphertext was made with another public key; use a secret key that belongs to it");
-  return scheme_of(params()).phase(public_.parts(detail::kInternal), *material_, ciphertext);
+  return scheme_of(params()).key_noise(detail::setting_of(params()), *material_);
 }
 
 DecryptionKey DecryptionKey::delegate(const Label& path, Rng& rng, ExtractOptions options) const {
   if (!can_delegate())
     throw ParameterError(concat("this key of ", params().name(), " cannot make others; use the ",
-                                "master key, or a hibe key that may delegate"));
-  return issue(public_, {material_->trapdoor(), label(), options}, rejection_secret_, path, rng);
+                                "master key, or a hierarchical key that may delegate"));
+  return issue(public_, {trapdoor(kInternal), label(), options}, rejection_secret_, path, rng);
 }
 
+// One of the two may be public, so the rejection secret follows from both.
+DecryptionKey DecryptionKey::combined_with(const DecryptionKey& other) const {
+  if (other.public_ != public_)
+    throw DecryptionError("the two keys belong to different public keys; take both from one");
+  const CpaScheme& scheme = scheme_of(params());
+  const PublicParts& key = public_.parts(kInternal);
+  std::optional<KeyMaterial> both = scheme.combine(key, *material_, *other.material_);
+  if (!both)
+    throw DecryptionError(concat("keys of ", params().name(), " for ", describe_label(label()),
+                                 " and ", describe_label(other.label()),
+                                 " do not make one; use two that match, in the scheme's order"));
+  if (detail::is_too_long(both->x, params().ring()) || !scheme.fits(key, *both))
+    throw ParameterError(concat("the `combine` of ", params().name(), " gives a key that is too ",
+                                "long, or that its `fits` refuses; mend one of the two"));
+  return {
+      public_, std::move(*both),
+      secret_from(library_xof("combine", rejection_secret_.bytes, other.rejection_secret_.bytes))};
+}
+
+MasterKey::MasterKey(detail::Internal, const EncryptionKey& public_key, const Trapdoor& trapdoor,
+                     const SecretBytes<32>& secret, std::optional<ShortMatrix> setup_secret)
+    : public_(public_key),
+      trapdoor_(trapdoor),
+      secret_(secret),
+      setup_secret_(detail::Handle<std::optional<ShortMatrix>>::make(std::move(setup_secret))) {}
+
 MasterKey MasterKey::generate(const EncryptionParams& params, Rng& rng) {
-  if (params.scheme() == EncryptionScheme::gpv_ibe)
+  if (params.facts().keys == KeySource::store)
     throw ParameterError(concat("a master key of ", params.name(),
                                 " needs a store of issued keys; call IdentityAuthority::create"));
   return detail::generate_master_key(params, rng);
 }
 
 DecryptionKey MasterKey::extract(const Label& label, Rng& rng, ExtractOptions options) const {
-  if (params().scheme() == EncryptionScheme::gpv_ibe)
+  if (params().facts().keys == KeySource::store)
     throw ParameterError(concat(params().name(), " must never issue two keys for one identity; ",
                                 "extract through an IdentityAuthority"));
-  return issue(public_, {trapdoor_, {}, options}, secret_, label, rng);
+  return issue(public_, as_issuer(*this, options), secret_, label, rng);
 }
 
 }  // namespace postern

@@ -1,8 +1,11 @@
 // Noise in integers alone. Every table is scanned whole.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <span>
+#include <vector>
 
 #include "postern/lattice/hashing.hpp"
 #include "postern/pke/seeded_noise.hpp"
@@ -42,6 +45,12 @@ namespace detail {
 namespace {
 
 // Entry i is floor(2^63 Pr[|y| <= i]) for the discrete Gaussian y of width w, for i < floor(9 w).
+constexpr std::array<std::int64_t, 19> kNarrowestTable = {
+    0x1736105da9a5bd97, 0x4113c745ba97ef38, 0x5fc94d9b9bb5ad46, 0x721b64806d459dd3,
+    0x7aff255e0eb8a7e8, 0x7e81468adb7c148b, 0x7fa18f9678eb2388, 0x7fecd2a9b7ce4f38,
+    0x7ffccdc03537407b, 0x7fff90484845a28c, 0x7ffff38625f905cd, 0x7ffffedc9bb2786f,
+    0x7fffffea4cddf785, 0x7ffffffeae936680, 0x7fffffffef4ad0b7, 0x7fffffffff536e0a,
+    0x7ffffffffffa5424, 0x7fffffffffffd925, 0x7fffffffffffff27};
 constexpr std::array<std::int64_t, 28> kNarrowTable = {
     0x0ff52b4064a1f258, 0x2e5a25d4026fff6d, 0x489ae2682e3db9bb, 0x5d2bc20de6f95105,
     0x6bc8694a862fcdce, 0x7532d898e9d195d9, 0x7ab396c980f5facb, 0x7d9e4e8f6717ea70,
@@ -74,6 +83,92 @@ void scan_table(Buffer<std::int64_t>& words, std::span<const std::int64_t> table
   POSTERN_KERNEL(scan_table_kernel).over(words.size(), words.data(), table);
 }
 
+// A code is draws + 1024 step. With draws, a value is y_0 + 4 y_1 + 16 y_2 + ... for that many y_i
+// of width 8, plus one more y times step / 8 of the next power of 4. No weight is too large for the
+// sum below it to smooth, so the whole is Gaussian (Peikert's convolution theorem).
+// Without draws, step 0 is one y of width 3.2, step 1 one of 2.2, and steps 2 and 3 that many
+// of 3.2.
+constexpr std::size_t kStepUnit = 1024;
+constexpr std::size_t kSteps = 8;
+constexpr std::size_t kMostDraws = 498;  // They and any step stay under Stddev::kMax.
+constexpr std::size_t kWordDraws = 24;   // The sum of these fits a word.
+
+struct Recipe {
+  struct Weight {
+    std::int64_t factor;
+    std::size_t shift;
+  };
+
+  explicit Recipe(std::size_t code) : draws(code % kStepUnit), step(code / kStepUnit) {}
+
+  // After one draw, odd steps would have no whole weight. Step 3 is then two y of weight 1.
+  bool exists() const {
+    if (draws == 0) return step <= 3;
+    return draws <= kMostDraws && step < kSteps && (draws > 1 || step % 2 == 0 || step == 3);
+  }
+
+  std::span<const std::int64_t> table() const {
+    if (draws != 0) return kWideTable;
+    return step == 1 ? std::span<const std::int64_t>(kNarrowestTable) : kNarrowTable;
+  }
+
+  std::vector<Weight> top_weights() const {
+    if (draws == 0) return std::vector<Weight>(std::max<std::size_t>(step, 1), {1, 0});
+    if (step == 0) return {};
+    const auto factor = static_cast<std::int64_t>(step);
+    if (draws > 1) return {{factor, 2 * draws - 3}};
+    return step == 3 ? std::vector<Weight>(2, {1, 0}) : std::vector<Weight>{{factor / 2, 0}};
+  }
+
+  std::vector<Weight> weights() const {
+    std::vector<Weight> all;
+    for (std::size_t draw = 0; draw < draws; ++draw) all.push_back({1, 2 * draw});
+    std::ranges::copy(top_weights(), std::back_inserter(all));
+    return all;
+  }
+
+  // The squares are summed in units of 16^draws, so that none overflows.
+  double stddev() const {
+    const int scale = 2 * static_cast<int>(draws);
+    double squares = (1 - std::ldexp(1, -2 * scale)) / 15;
+    for (const auto& [factor, shift] : top_weights())
+      squares += std::ldexp(factor * factor, 2 * (static_cast<int>(shift) - scale));
+    return std::ldexp((draws != 0 ? 8 : step == 1 ? 2.2 : 3.2) * std::sqrt(squares), scale);
+  }
+
+  std::size_t draws, step;
+};
+
+// The weighted sum of draws from the table, over 2^shift. In: it fits a word.
+ShortMatrix sum_of_draws(const Shape& shape, std::span<const std::int64_t> table,
+                         std::span<const Recipe::Weight> weights, std::size_t shift,
+                         const auto& hash_of_column) {
+  std::vector<std::int64_t> factors;
+  for (const Recipe::Weight& weight : weights)
+    factors.push_back(weight.factor << (weight.shift - shift));
+  const std::size_t degree = shape.degree;
+  const std::size_t draws = factors.size();
+  const auto fill_column = [&](std::size_t col, std::span<std::int64_t> out) {
+    Buffer<std::int64_t> words(degree * draws);
+    hash_of_column(col).fill(std::as_writable_bytes(std::span(words)));
+    scan_table(words, table);
+    for (std::size_t i = 0; i < degree; ++i)
+      out[i] =
+          std::inner_product(factors.begin(), factors.end(), &words[i * draws], std::int64_t{0});
+  };
+  const Integer bound = std::ssize(table) * std::reduce(factors.begin(), factors.end());
+  const Work work{12.0 * static_cast<double>(shape.cols * degree * draws)};
+  return fill_coefficients(shape, bound, [&](std::span<std::int64_t> all) {
+    parallel_for(shape.cols, work,
+                 [&](std::size_t col) { fill_column(col, all.subspan(col * degree, degree)); });
+  });
+}
+
+[[noreturn]] void refuse_width(Stddev least, std::size_t widest_code) {
+  throw ParameterError(concat("seeded noise cannot reach the width ", least.value(), "; ask for ",
+                              Recipe(widest_code).stddev(), " or less"));
+}
+
 // Where the CPU has no instruction for it, std::popcount looks its argument up in a table.
 std::uint8_t count_bits(std::byte byte) {
   auto bits = std::to_integer<std::uint8_t>(byte);
@@ -92,45 +187,57 @@ void detail::require_coins(Bytes coins) {
                                 " secret, uniform bytes"));
 }
 
+SeededNoise::SeededNoise(detail::Internal, std::size_t code) : code_(code) {
+  if (!detail::Recipe(code).exists())
+    throw ParameterError(
+        detail::concat("no seeded noise has the code ", code, "; upgrade postern if it is new"));
+}
+
 SeededNoise SeededNoise::at_least(Stddev least) {
-  for (std::size_t draws = 1; draws <= detail::kMaxNoiseDraws; ++draws)
-    if (SeededNoise(detail::kInternal, draws).stddev() >= least)
-      return SeededNoise(detail::kInternal, draws);
-  throw ParameterError(detail::concat(
-      "seeded noise cannot reach the width ", least.value(), "; ask for ",
-      SeededNoise(detail::kInternal, detail::kMaxNoiseDraws).stddev().value(), " or less"));
+  for (std::size_t draws = 1; draws <= detail::kWordDraws; ++draws)
+    if (detail::Recipe(draws).stddev() >= least.value()) return {detail::kInternal, draws};
+  detail::refuse_width(least, detail::kWordDraws);
 }
 
-// A wide value is y_0 + 4 y_1 + 16 y_2 + ..., for draws y_i of width 8.
-Stddev SeededNoise::stddev() const {
-  if (draws_ == 0) return Stddev(3.2);
-  return Stddev(8 * std::sqrt((std::ldexp(1, 4 * static_cast<int>(draws_)) - 1) / 15));
+SeededNoise SeededNoise::near(Stddev least) {
+  using detail::kStepUnit;
+  const auto reaches = [&](std::size_t code) {
+    const detail::Recipe recipe(code);
+    return recipe.exists() && recipe.stddev() >= least.value();
+  };
+  if (reaches(kStepUnit)) return {detail::kInternal, kStepUnit};
+  for (std::size_t draws = 0; draws <= detail::kMostDraws; ++draws)
+    for (std::size_t code = draws; code < detail::kSteps * kStepUnit; code += kStepUnit)
+      if (reaches(code)) return {detail::kInternal, code};
+  detail::refuse_width(least, detail::kMostDraws + (detail::kSteps - 1) * kStepUnit);
 }
 
+Stddev SeededNoise::stddev() const { return Stddev(detail::Recipe(code_).stddev()); }
+
+// A value past one word is made of several, each from a hash of its own.
 ShortMatrix SeededNoise::sample(const Ring& ring, Bytes coins, std::size_t first,
                                 std::size_t count) const {
+  using Weight = detail::Recipe::Weight;
   detail::require_coins(coins);
-  const std::size_t degree = ring.degree();
-  const std::size_t draws = std::max<std::size_t>(draws_, 1);
-  const auto table = draws_ == 0 ? std::span<const std::int64_t>(detail::kNarrowTable)
-                                 : std::span<const std::int64_t>(detail::kWideTable);
-  const auto fill_column = [&](std::size_t col, std::span<std::int64_t> out) {
-    detail::Buffer<std::int64_t> words(degree * draws);
-    detail::library_xof("noise", coins.span(), first + col)
-        .fill(std::as_writable_bytes(std::span(words)));
-    detail::scan_table(words, table);
-    for (std::size_t i = 0; i < degree; ++i) {
-      std::int64_t sum = 0;
-      for (std::size_t draw = draws; draw-- > 0;) sum = 4 * sum + words[i * draws + draw];
-      out[i] = sum;
-    }
+  const detail::Recipe recipe(code_);
+  const std::vector<Weight> weights = recipe.weights();
+  const auto word_from = [&](std::size_t draw) {
+    const auto some =
+        std::span(weights).subspan(draw, std::min(detail::kWordDraws, weights.size() - draw));
+    const std::size_t shift = std::ranges::min(some, {}, &Weight::shift).shift;
+    ShortMatrix word = detail::sum_of_draws(
+        {1, count, ring.degree()}, recipe.table(), some, shift, [&](std::size_t col) {
+          Xof xof = detail::library_xof("noise", coins.span(), first + col);
+          if (draw != 0) xof.add(draw);
+          return xof;
+        });
+    if (shift != 0) word *= Integer(1) << shift;
+    return word;
   };
-  const Integer bound = table.size() * ((Integer(1) << 2 * draws) - 1) / 3;
-  const detail::Work work{12.0 * static_cast<double>(count * degree * draws)};
-  return detail::fill_coefficients({1, count, degree}, bound, [&](std::span<std::int64_t> all) {
-    detail::parallel_for(
-        count, work, [&](std::size_t col) { fill_column(col, all.subspan(col * degree, degree)); });
-  });
+  ShortMatrix noise = word_from(0);
+  for (std::size_t draw = detail::kWordDraws; draw < weights.size(); draw += detail::kWordDraws)
+    noise += word_from(draw);
+  return noise;
 }
 
 ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index) {

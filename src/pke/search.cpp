@@ -1,82 +1,186 @@
-// The search for the ring and the base of an encryption scheme.
+#include "postern/pke/search.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "postern/lattice/tags.hpp"
 #include "postern/math/primes.hpp"
-#include "scheme.hpp"
+#include "postern/pke/regev.hpp"
 
-namespace postern::detail {
+namespace postern {
 namespace {
 
-using Setting = EncryptionSetting;
+using detail::concat;
 
 constexpr std::size_t kPrimeBits = 60;  // The most that one of several primes may have.
+constexpr std::size_t kLeastTagPrimeBits = 33;
+// Under this length, a degree may have no prime, and a trapdoor may have no room.
+constexpr std::size_t kRoomyBits = 24;
+constexpr std::size_t kLeastBits = 12;
+constexpr std::size_t kDimensionStep = 8 * kMessageBytes;
 
-// The fewest primes, all of one length, that make about this many bits.
-std::vector<Integer> primes_for(const Setting& task, std::size_t degree, std::size_t bits) {
-  const std::size_t count = (bits + kPrimeBits - 1) / kPrimeBits;
-  const std::size_t each = (bits + count - 1) / count;
-  return task.scheme == EncryptionScheme::hibe
-             ? find_tag_primes(std::max<std::size_t>(each, 33), degree, count)
-             : find_ntt_primes(each, degree, count);
-}
-
-// A candidate with the least base that gives each prime this many digits, and its noise.
 struct Candidate {
-  Candidate(const Setting& task, std::size_t degree, const std::vector<Integer>& primes,
-            std::size_t digits) {
-    const double bits = static_cast<double>(primes.front().bit_length());
+  std::optional<TrapdoorParams> params{};  // Nothing if they were refused.
+  double noise = 0;
+  std::string fault{};  // Empty if they decrypt, and SIS is hard.
+};
+
+// The search at one degree and rank.
+class Search {
+ public:
+  Search(const SearchGoal& goal, std::size_t degree, std::size_t rank)
+      : goal_(goal), degree_(degree), rank_(rank) {}
+
+  // More bits of q allow fewer digits, until the estimate or the size says no.
+  std::optional<TrapdoorParams> smallest() {
+    std::size_t last_bits = kMaxModulusBits;
+    std::optional<TrapdoorParams> best;
+    double best_size = 0;
+    for (std::size_t bits = kLeastBits; bits <= last_bits; ++bits) {
+      if (!choose_primes(bits)) continue;
+      const Candidate longest = with_digits(primes_.front().bit_length());
+      if (!longest.params && bits < kRoomyBits) continue;
+      if (!longest.params || !is_hard(*longest.params)) {
+        note(longest.params ? lwe_fault_ : longest.fault);
+        break;
+      }
+      if (!longest.fault.empty()) {
+        fault_ = at_bits(longest.fault);
+        bits = std::max(bits, static_cast<std::size_t>(
+                                  std::log2(std::clamp(longest.noise, 1.0, Stddev::kMax))));
+        continue;
+      }
+      last_bits = std::min(last_bits, 2 * std::max(bits, kRoomyBits));
+      const TrapdoorParams fewest = with_fewest_digits(*longest.params);
+      if (const double size = size_of(fewest); !best || size < best_size) {
+        best = fewest;
+        best_size = size;
+      }
+    }
+    return best;
+  }
+
+  // The last modulus that was too short, and what stopped a longer one.
+  std::string fault() const {
+    return concat("at n = ", degree_, rank_ == 1 ? "" : concat(" and rank ", rank_), ", ", fault_);
+  }
+
+ private:
+  // The fewest primes, all of one length, that make about this many bits. Returns whether they are
+  // new.
+  bool choose_primes(std::size_t bits) {
+    const std::size_t count = detail::ceil_div(bits, kPrimeBits);
+    const std::size_t each = detail::ceil_div(bits, count);
+    const std::size_t length = goal_.tags ? std::max(each, kLeastTagPrimeBits) : each;
+    if (primes_.size() == count && primes_.front().bit_length() == length) return false;
+    try {
+      primes_ = goal_.tags ? find_tag_primes(length, degree_, count)
+                           : find_ntt_primes(length, degree_, count);
+    } catch (const ParameterError&) {
+      if (bits >= kRoomyBits) throw;
+      return false;
+    }
+    return true;
+  }
+
+  // The least base that gives each prime this many digits.
+  Candidate with_digits(std::size_t digits) const {
+    const double bits = static_cast<double>(primes_.front().bit_length());
     const Integer base = Integer::from_double(
         std::ceil(std::exp2(bits / static_cast<double>(digits)) * (1 - 0x1p-40)));
     try {
-      setting =
-          with_trapdoor(task, TrapdoorParams({.degree = degree, .moduli = primes, .base = base}));
-      noise = noise_of(*setting);
-    } catch (const ParameterError&) {  // Its keys would be wider than any sampler allows.
-      setting.reset();
+      const TrapdoorParams params(
+          {.degree = degree_, .moduli = primes_, .base = base, .rank = rank_});
+      const double noise = goal_.noise ? goal_.noise(params) : 0;
+      if (!(noise >= 0)) throw ParameterError(concat("its noise has the width ", noise));
+      if (!detail::tolerates(params.ring(), noise))
+        return {params, noise, concat("cannot decrypt noise of width 2^", std::log2(noise))};
+      return {params, noise, sis_fault(params)};
+    } catch (const ParameterError& error) {
+      return {.fault = concat("is refused (", error.what(), ")")};
     }
   }
-  bool decrypts() const { return setting && setting->tolerates(noise); }
 
-  std::optional<Setting> setting;
-  double noise = 0;
-};
-
-}  // namespace
-
-// More bits of q allow fewer digits, until the estimate or the size says no.
-std::optional<Setting> smallest_at(const Setting& task, std::size_t degree, double security) {
-  std::size_t bits = 24;
-  std::size_t last_bits = kMaxModulusBits;
-  std::optional<Setting> best;
-  for (std::vector<Integer> previous; bits <= last_bits; ++bits) {
-    const std::vector<Integer> primes = primes_for(task, degree, bits);
-    if (std::exchange(previous, primes) == primes) continue;
-    const auto with_digits = [&](std::size_t digits) {
-      return Candidate(task, degree, primes, digits);
-    };
-    std::size_t enough = primes.front().bit_length();
-    Candidate fewest = with_digits(enough);
-    if (!fewest.setting || (security > 0 && lattice_bits(*fewest.setting) < security)) break;
-    if (!fewest.decrypts()) {
-      bits = std::max(bits, static_cast<std::size_t>(std::log2(fewest.noise)));
-      continue;
-    }
+  TrapdoorParams with_fewest_digits(TrapdoorParams params) const {
+    std::size_t enough = primes_.front().bit_length();
     for (std::size_t too_few = 1; too_few + 1 < enough;) {
       const std::size_t digits = (too_few + enough) / 2;
-      if (Candidate candidate = with_digits(digits); candidate.decrypts()) {
-        fewest = std::move(candidate);
+      if (const Candidate candidate = with_digits(digits);
+          candidate.params && candidate.fault.empty()) {
+        params = *candidate.params;
         enough = digits;
       } else {
         too_few = digits;
       }
     }
-    last_bits = std::min(last_bits, 2 * bits);
-    if (!best || ciphertext_bytes_of(*fewest.setting) < ciphertext_bytes_of(*best))
-      best = fewest.setting;
+    return params;
   }
-  return best;
+
+  std::string sis_fault(const TrapdoorParams& params) const {
+    if (!goal_.sis || goal_.security_bits == 0) return "";
+    const double bits = estimate_sis(goal_.sis(params));
+    return bits >= static_cast<double>(goal_.security_bits)
+               ? ""
+               : concat("leaves SIS only ", std::floor(bits), " bits");
+  }
+
+  bool is_hard(const TrapdoorParams& params) {
+    if (goal_.security_bits == 0) return true;
+    const double needed = detail::kHybridMargin * static_cast<double>(goal_.security_bits);
+    const double bits =
+        estimate_lwe(goal_.lwe ? goal_.lwe(params) : detail::lwe_under(params)).bits();
+    if (bits < needed) lwe_fault_ = concat("leaves LWE only ", bits, " of ", needed, " bits");
+    return bits >= needed;
+  }
+
+  double size_of(const TrapdoorParams& params) const {
+    return goal_.size ? goal_.size(params)
+                      : static_cast<double>(params.cols() * degree_ * modulus_bits());
+  }
+
+  std::size_t modulus_bits() const { return primes_.size() * primes_.front().bit_length(); }
+  std::string at_bits(std::string_view fault) const {
+    return concat("a modulus of ", modulus_bits(), " bits ", fault);
+  }
+  void note(std::string_view fault) {
+    fault_ += concat(fault_.empty() ? "" : ", and ", at_bits(fault));
+  }
+
+  const SearchGoal& goal_;
+  std::size_t degree_, rank_;
+  std::vector<Integer> primes_;
+  std::string fault_, lwe_fault_;
+};
+
+}  // namespace
+
+TrapdoorParams search_params(const SearchGoal& goal) {
+  if (goal.security_bits > detail::kSeedBits)
+    throw ParameterError(concat("no ring gives ", goal.security_bits, " bits of security, since ",
+                                "seeds allow only ", detail::kSeedBits, "; ask for fewer"));
+  std::size_t degree = goal.degree.value_or(kDimensionStep);
+  detail::require_degree(degree);
+  // A rank rises by a whole step of the dimension, and later by an eighth of itself.
+  const std::size_t step = detail::ceil_div(kDimensionStep, degree);
+  for (std::size_t rank = 1;;) {
+    Search search(goal, degree, rank);
+    if (const std::optional<TrapdoorParams> best = search.smallest()) return *best;
+    goal.degree ? rank = (rank / step + 1 + rank / step / 8)* step : degree *= 2;
+    if (rank > kMaxRank || rank * degree > kMaxDegree)
+      throw ParameterError(concat("no ring gives ", goal.security_bits, " bits of security: ",
+                                  search.fault(), "; ask for less security, or a smaller task"));
+  }
 }
 
-}  // namespace postern::detail
+LweProblem detail::lwe_under(const TrapdoorParams& params) {
+  const std::size_t degree = params.ring().degree();
+  return {degree * params.rank(), params.ring().modulus(),
+          std::min(Stddev::smoothing(), params.trapdoor_stddev()), degree * params.cols()};
+}
+
+bool detail::tolerates(const Ring& ring, double noise) {
+  return ring.modulus().log2() >= std::log2(noise) + 6;
+}
+
+}  // namespace postern

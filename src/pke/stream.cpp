@@ -247,7 +247,7 @@ void encrypt_stream(const EncryptionKey& key, const Label& label, const ByteSour
 
 void decrypt_stream(const DecryptionKey& key, const ByteSource& source, const ByteSink& sink) {
   const EncryptionParams& params = key.params();
-  const std::size_t parts = params.scheme() == EncryptionScheme::cp_abe ? kMaxPolicyClauses : 1;
+  const std::size_t parts = params.facts().most_parts;
   constexpr std::size_t kOtherFields = 2 * kMaxPolicyBytes;  // The parameters and the label.
   const Header header = read_header(source, parts * params.ciphertext_bytes() + kOtherFields);
   const auto [aead, ciphertext] = decode(header);

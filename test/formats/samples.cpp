@@ -18,7 +18,8 @@ Object decode_one_of(const StoredObject& stored, const std::variant<Types...>* /
   ((stored.is<Types>() && (object.emplace(std::in_place_type<Types>, stored.as<Types>()), true)) ||
    ...);
   if (!object) throw FormatError("the data has an unknown kind or scheme");
-  if (const auto* key = std::get_if<DecryptionKey>(&*object)) key->check_whole(detail::kInternal);
+  if (const auto* key = std::get_if<DecryptionKey>(&*object); key != nullptr && key->can_delegate())
+    key->trapdoor(detail::kInternal);
   return std::move(*object);
 }
 

@@ -30,7 +30,8 @@ postern_cover(postern_trapdoor src/trapdoor block_trapdoor.cpp files.cpp import.
               trapdoor.cpp)
 postern_cover(postern_signature src/signature files.cpp gpv.cpp fiat_shamir/files.cpp
               fiat_shamir/wire.cpp)
-postern_cover(postern_pke src/pke attributes.cpp authority.cpp files.cpp label.cpp params.cpp
-              policy.cpp policy_clauses.cpp policy_gates.cpp policy_words.cpp
-              schemes/cp_abe.cpp schemes/kp_abe.cpp stream.cpp)
+postern_cover(postern_pke src/pke authority.cpp ciphertext.cpp files.cpp label.cpp params.cpp
+              policies/attributes.cpp policies/circuit.cpp policies/clauses.cpp policies/gates.cpp
+              policies/parser.cpp policies/words.cpp scheme_labels.cpp store/answer_store.cpp
+              stream.cpp)
 postern_cover(postern_samples test/formats archives.cpp)

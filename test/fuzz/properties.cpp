@@ -6,11 +6,11 @@
 
 #include "formats/archives.hpp"
 #include "formats/scratch_file.hpp"
-#include "policy.hpp"
-#include "policy_words.hpp"
+#include "kit.hpp"
+#include "policies/parser.hpp"
+#include "policies/words.hpp"
 #include "postern/pke/authority.hpp"
 #include "postern/pke/stream.hpp"
-#include "scheme.hpp"
 
 namespace postern::test {
 namespace {
@@ -45,8 +45,8 @@ const SampleSet& set_of_scheme(EncryptionScheme scheme) {
   return *set_with<EncryptionParams>([&](const auto& params) { return params.scheme() == scheme; });
 }
 
-bool is_satisfied(const detail::Formula& formula, unsigned held) {
-  using Kind = detail::Formula::Kind;
+bool is_satisfied(const Formula& formula, unsigned held) {
+  using Kind = Formula::Kind;
   if (formula.kind == Kind::attribute) return (held >> formula.attribute & 1) != 0;
   const auto satisfied = [&](const auto& operand) { return is_satisfied(operand, held); };
   if (formula.kind == Kind::threshold)
@@ -62,7 +62,7 @@ std::vector<std::string> meaning_of(const Label& label, const EncryptionParams& 
   if (label.kind() == Label::Kind::attributes)
     return detail::sorted_attributes(label, known).parts();
   if (label.kind() != Label::Kind::policy) return label.parts();
-  const detail::Formula formula = detail::parse_policy(label.parts().front(), known);
+  const Formula formula = detail::parse_policy(label.parts().front(), known);
   std::string table;
   for (unsigned held = 0; held < 1U << known.size(); ++held)
     table += is_satisfied(formula, held) ? '1' : '0';
@@ -233,8 +233,7 @@ void check_key_policy(const Label& policy) {
       unless_refused<ParameterError>([&] { return set.find<MasterKey>()->extract(policy, rng); });
   if (!key) return;
   const Ciphertext& ciphertext = *set.find<Ciphertext>();
-  const std::vector<bool> held =
-      detail::held_attributes(ciphertext.label(), key->params().attributes());
+  const std::vector<bool> held = held_attributes(ciphertext.label(), key->params().attributes());
   std::size_t row = 0;
   for (std::size_t i = 0; i < held.size(); ++i) row |= std::size_t{held[i]} << i;
   require(User::opens(std::get<DecryptionKey>(reloaded(encode(*key))), ciphertext, set) ==
@@ -243,9 +242,7 @@ void check_key_policy(const Label& policy) {
 }
 
 void check_ciphertext_policy(const Label& policy, const EncryptionParams& params) {
-  const auto canonical = [&](const Label& label) {
-    return detail::cp_abe_scheme().canonical(detail::setting_of(params), label);
-  };
+  const auto canonical = [&](const Label& label) { return detail::canonical_label(params, label); };
   const auto spelled = unless_refused<ParameterError>([&] { return canonical(policy); });
   require(!spelled || (canonical(*spelled) == *spelled &&
                        meaning_of(*spelled, params) == meaning_of(policy, params)),

@@ -2,9 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "attributes.hpp"
 #include "helpers/refusal.hpp"
+#include "policies/attributes.hpp"
 #include "postern/pke/keys.hpp"
+#include "postern/pke/policy.hpp"
 
 namespace postern::test {
 namespace {
@@ -32,7 +33,7 @@ TEST(Labels, AnUnknownAttributeIsSpelledBesideTheKnown) {
   EXPECT_REFUSED(
       "no attribute 'cafe\u0301' (cafe<U+0301>); choose among hr, caf\u00e9 (caf<U+00E9>), "
       "it\\xe2\\x80\\x8b (it<U+200B>)",
-      detail::held_attributes(Label::attributes({"cafe\u0301"}), known));
+      held_attributes(Label::attributes({"cafe\u0301"}), known));
 }
 
 }  // namespace

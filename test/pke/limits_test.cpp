@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "helpers/refusal.hpp"
+#include "kit.hpp"
 #include "pke/toys.hpp"
 #include "postern/support/parallel.hpp"
 #include "postern/trapdoor/security.hpp"
-#include "scheme.hpp"
 
 namespace postern::test {
 namespace {

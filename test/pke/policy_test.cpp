@@ -1,4 +1,4 @@
-#include "policy.hpp"
+#include "policies/parser.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,15 +7,14 @@
 
 #include "helpers/refusal.hpp"
 #include "pke/toys.hpp"
-#include "policy_clauses.hpp"
-#include "policy_gates.hpp"
+#include "policies/gates.hpp"
+#include "postern/pke/policy.hpp"
 #include "postern/support/storage.hpp"
 
 namespace postern::test {
 namespace {
 
 using detail::concat;
-using detail::Formula;
 using enum EncryptionScheme;
 using Names = std::vector<std::string>;
 
@@ -89,9 +88,9 @@ class RandomPolicies {
   std::mt19937 engine_;
 };
 
-Table table_of(const std::vector<detail::Clause>& clauses) {
+Table table_of(const std::vector<Clause>& clauses) {
   return table_where([&](std::size_t row) {
-    return std::ranges::any_of(clauses, [&](const detail::Clause& clause) {
+    return std::ranges::any_of(clauses, [&](const Clause& clause) {
       return (clause.held.to_ulong() & ~row) == 0 && (clause.lacked.to_ulong() & row) == 0;
     });
   });
@@ -119,11 +118,11 @@ Label attributes_of(std::size_t row) {
 }
 
 std::string spelled(const std::string& policy, const Names& known) {
-  return detail::spell_clauses(expand_to_clauses(detail::parse_policy(policy, known)), known);
+  return spell_clauses(Policy(Label::policy(policy), known).clauses(), known).to_string();
 }
 
 Formula gates_of(const std::string& policy, const Names& known) {
-  return without_thresholds(detail::parse_policy(policy, known));
+  return detail::without_thresholds(detail::parse_policy(policy, known));
 }
 
 TEST(RandomPolicies, KeepTheirTruthTablesInBothExpansions) {
@@ -141,7 +140,7 @@ TEST(RandomPolicies, KeepTheirTruthTablesInBothExpansions) {
     ++expanded;
     const std::string label = spelled(policy.text, kNames);
     ASSERT_EQ(spelled(label, kNames), label);
-    const auto clauses = clauses_as_written(detail::parse_policy(label, kNames));
+    const auto clauses = Policy(Label::policy(label), kNames).clauses_as_written();
     ASSERT_EQ(table_of(clauses), policy.table);
     for (std::ptrdiff_t dropped = 0; dropped < std::ssize(clauses); ++dropped) {
       auto fewer = clauses;
@@ -255,7 +254,7 @@ TEST(PolicyLimits, StopAnExpansionEarly) {
     return concat(needed, " of (", series("a=#", 0, count, ", "), ")");
   };
   const auto clauses = [&](const std::string& policy) {
-    return expand_to_clauses(detail::parse_policy(policy, known)).size();
+    return Policy(Label::policy(policy), known).clauses().size();
   };
   const std::string half = "128 of (" + series("a=#, b=#", 0, 128, ", ") + ")";
   EXPECT_REFUSED("limit of 16 clauses", clauses(half));

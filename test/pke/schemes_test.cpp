@@ -9,6 +9,7 @@
 #include "pke/toys.hpp"
 #include "postern/lattice/hashing.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/lattice/tags.hpp"
 #include "postern/math/primes.hpp"
 #include "postern/support/parallel.hpp"
 
@@ -82,6 +83,20 @@ EncryptionParams on_trapdoor(EncryptionScheme scheme, const TrapdoorSpec& spec) 
                            .trapdoor_params = TrapdoorParams(spec)});
 }
 
+// Module LWE, or at degree 1 plain LWE.
+EncryptionParams at_rank(EncryptionScheme scheme, std::size_t degree, std::size_t rank) {
+  const bool abe = scheme == cp_abe || scheme == kp_abe;
+  const std::vector<Integer> moduli =
+      scheme == hibe ? find_tag_primes(40, degree, 2) : find_ntt_primes(40, degree, 2);
+  return EncryptionParams(
+      {.scheme = scheme,
+       .attributes = abe ? std::vector<std::string>{"a", "b"} : std::vector<std::string>(),
+       .depth = scheme == kp_abe ? std::optional<std::size_t>(1) : std::nullopt,
+       .security_bits = 0,
+       .trapdoor_params =
+           TrapdoorParams({.degree = degree, .moduli = moduli, .base = 1024, .rank = rank})});
+}
+
 const Label kCarol = Label::identity("carol");
 const Label kAll = Label::attributes(kLetters);
 const std::vector<Case> kCases = {
@@ -108,6 +123,14 @@ const std::vector<Case> kCases = {
      kAll},
     {"KpAbeDepth3", [] { return toy_params(kp_abe, 3); },
      Label::policy("(a and b or c and d) and (e and f or g and h)"), kAll},
+    {"ModuleGpv", [] { return at_rank(gpv_ibe, 256, 2); }, kCarol, kCarol},
+    {"PlainGpv", [] { return at_rank(gpv_ibe, 1, 8); }, kCarol, kCarol},
+    {"ModuleHibe", [] { return at_rank(hibe, 32, 2); }, Label::path({"x", "y"}),
+     Label::path({"x", "y"})},
+    {"ModuleCpAbe", [] { return at_rank(cp_abe, 64, 3); }, Label::attributes({"a"}),
+     Label::policy("b or a")},
+    {"ModuleKpAbe", [] { return at_rank(kp_abe, 64, 2); }, Label::policy("a and b"),
+     Label::attributes({"a", "b"})},
 };
 
 class EveryScheme : public testing::TestWithParam<Case> {
@@ -129,6 +152,7 @@ TEST_P(EveryScheme, HasThePredictedNoise) {
   constexpr int kKeys = 4;
   constexpr int kMessages = 4;
   double variance = 0;
+  double measured = 0;
   for (int i = 0; i < kKeys; ++i) {
     const DecryptionKey fresh = key_for(params, GetParam().key, rng);
     for (int j = 0; j < kMessages; ++j) {
@@ -136,7 +160,8 @@ TEST_P(EveryScheme, HasThePredictedNoise) {
       const Poly<> phase = fresh.cpa_phase(
           fresh.encryption_key().cpa_encrypt(label, message, random_bytes(32, rng)));
       EXPECT_EQ(decode_message(phase), message);
-      const auto noise = (phase - add_message(Poly<>(params.ring()), message)).centred();
+      measured += std::pow(measured_noise(phase, message), 2) / (kKeys * kMessages);
+      const auto noise = (phase - add_message(Poly<>(phase.ring()), message)).centred();
       const std::vector<Integer> values = noise.coefficients(0);
       for (std::size_t at = 0; at < 256; ++at)
         variance += std::pow(values[at].to_double(), 2) / (256 * kKeys * kMessages);
@@ -145,19 +170,19 @@ TEST_P(EveryScheme, HasThePredictedNoise) {
   const double ratio = std::sqrt(variance) / key.noise_stddev();
   RecordProperty("measured_over_predicted", std::to_string(ratio));
   EXPECT_NEAR(ratio, 1, 0.06);
+  EXPECT_NEAR(measured / variance, 1, 1e-9);
 }
 
 TEST_P(EveryScheme, RejectsAChangeAnywhereImplicitly) {
   const auto [shared_key, ciphertext] = public_key.encapsulate(label, rng);
   EXPECT_EQ(key.decapsulate(ciphertext), shared_key);
   std::vector<ByteVector> seen{shared_key};
-  const Poly<> one = Poly<>::constant(params.ring(), 1);
   for (std::size_t part = 0; part < ciphertext.parts().size(); ++part) {
     const std::size_t columns = ciphertext.parts()[part].row.cols();
     for (const std::size_t col : std::set<std::size_t>{0, columns - 1, columns}) {
       auto parts = ciphertext.parts();
       auto& [row, carrier] = parts[part];
-      col < columns ? row.set_block(0, col, row.entry(0, col) + one) : void(carrier += one);
+      col < columns ? row.set_block(0, col, row.entry(0, col) + 1) : void(carrier += 1);
       const Ciphertext changed(params, public_key.fingerprint(), ciphertext.label(), parts);
       const ByteVector rejection = key.decapsulate(changed);
       EXPECT_EQ(key.decapsulate(changed), rejection);
@@ -452,7 +477,10 @@ TEST(EncryptionParams, MatchFiguresWorkedOutSeparately) {
 TEST(EncryptionParams, RefuseWhatCannotWork) {
   EXPECT_REFUSED("too small for decryption noise",
                  on_trapdoor(gpv_ibe, {.degree = 256, .modulus_bits = 20}));
-  EXPECT_REFUSED("n >= 256", on_trapdoor(gpv_ibe, {.degree = 128, .modulus_bits = 40}));
+  EXPECT_REFUSED(
+      "computational",
+      on_trapdoor(gpv_ibe,
+                  {.degree = 256, .modulus_bits = 50, .construction = Construction::statistical}));
   EXPECT_REFUSED("cannot drop digits",
                  on_trapdoor(hibe, {.degree = 256, .modulus_bits = 50, .dropped_digits = 1}));
   EXPECT_REFUSED("no ring gives", EncryptionParams({.security_bits = 256}));

@@ -1,5 +1,5 @@
+#include "kit.hpp"
 #include "pke/toys.hpp"
-#include "scheme.hpp"
 #include "timing/secrets.hpp"
 
 namespace postern::test {

@@ -8,6 +8,8 @@
 namespace postern::cli {
 namespace {
 
+bool delegates(const detail::FoundSet& found) { return found.entry->facts.delegates; }
+
 DecryptionKey extract_identity(const MasterKey& master, const Label& identity,
                                const Arguments& arguments) {
   const std::string key = arguments.text("--key");
@@ -17,26 +19,27 @@ DecryptionKey extract_identity(const MasterKey& master, const Label& identity,
   if (store == kStandardStream)
     throw UsageError("the store is read and written, so it cannot be '-'; give --store FILE");
   require_other_file(arguments.text("--out"), store);
-  return IdentityAuthority(master, store).extract(identity.parts().front());
+  return IdentityAuthority(master, store).extract(identity);
 }
 
 DecryptionKey make_key(const StoredObject& stored, const Arguments& arguments) {
   const auto label_for = [&](const EncryptionParams& params) {
-    if (params.scheme() != EncryptionScheme::gpv_ibe)
+    if (params.facts().keys != KeySource::store)
       arguments.refuse("--store", concat("is not for ", params.name(), "; leave it out"));
-    if (params.scheme() != EncryptionScheme::hibe)
+    if (!params.facts().delegates)
       arguments.refuse("--no-delegate", concat("is not for ", params.name(), "; leave it out"));
     return chosen_label(arguments, params, Labelled::key);
   };
   const ExtractOptions options{.may_delegate = !arguments.has("--no-delegate")};
   Rng rng = Rng::from_os();
-  if (stored.is<DecryptionKey>() && stored.info().scheme == "hibe") {
+  if (const auto found = detail::find_set(stored.info().scheme);
+      stored.is<DecryptionKey>() && found && delegates(*found)) {
     const auto parent = stored.as<DecryptionKey>();
     return parent.delegate(label_for(parent.params()), rng, options);
   }
   const auto master = stored.as<MasterKey>();
   const Label label = label_for(master.params());
-  return master.params().scheme() == EncryptionScheme::gpv_ibe
+  return master.params().facts().keys == KeySource::store
              ? extract_identity(master, label, arguments)
              : master.extract(label, rng, options);
 }
@@ -79,18 +82,18 @@ Command extract_command() {
            "postern extract --key authority.key --attributes staff,legal --out dave.key",
            "postern extract --key sales.key --identity sales/erin --out erin.key"},
       .flags =
-          Flags{{"--key", "FILE", "The master key, or in hibe a key higher up the path", true},
-                {"--out", "FILE", "The new key, with mode 0600", true},
-                {"--format", "FORM", "binary (default), text or json"}} +
+          Flags{
+              {"--key", "FILE", "The master key, or in a hierarchy a key higher up the path", true},
+              {"--out", "FILE", "The new key, with mode 0600", true},
+              {"--format", "FORM", "binary (default), text or json"}} +
           label_flags() +
-          Flags{{"--no-delegate", "",
-                 "hibe: only saves space; the key still opens all paths below it"},
-                {"--store", "FILE", "ibe: the issued keys (default: NAME.issued, by NAME.key)"}},
+          Flags{{"--no-delegate", "", "Only saves space; the key still opens all paths below it"},
+                {"--store", "FILE",
+                 names_where(has_store) + ": the issued keys (default: NAME.issued, by NAME.key)"}},
       .run = extract,
       .notes =
-          "ibe and ibe-128 record each key in the store that keygen made, and refuse to work "
-          "without\n"
-          "it. Back up and move the master key and the store together."};
+          "A scheme that takes --store records each key in the store that keygen made, and\n"
+          "refuses to work without it. Back up and move the master key and the store together."};
 }
 
 }  // namespace postern::cli

@@ -45,21 +45,22 @@ int keygen(const Arguments& arguments) {
 }  // namespace
 
 Command keygen_command() {
-  return {.name = "keygen",
-          .summary = "Make a secret key and its public key",
-          .examples =
-              {"postern keygen --scheme gpv-128 --out alice",
-               "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --insecure --out toy",
-               "postern keygen --scheme kem-128 --out bob",
-               "postern keygen --scheme cp-abe --attributes staff,legal,intern --out authority"},
-          .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
-                         {"--format", "FORM", "binary (default), text or json"},
-                         scheme_flag(all_names())} +
-                   task_flags() + ring_flags(),
-          .run = keygen,
-          .notes =
-              "ibe and ibe-128 also write NAME.issued, the store of issued keys. Back up and move\n"
-              "it together with NAME.key."};
+  return {
+      .name = "keygen",
+      .summary = "Make a secret key and its public key",
+      .examples = {"postern keygen --scheme gpv-128 --out alice",
+                   "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --insecure --out toy",
+                   concat("postern keygen --scheme ", encryption_names().front(), " --out bob"),
+                   concat("postern keygen --scheme ", encryption_names(has_attributes).front(),
+                          " --attributes staff,legal,intern --out authority")},
+      .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
+                     {"--format", "FORM", "binary (default), text or json"},
+                     scheme_flag(all_names())} +
+               task_flags() + ring_flags(),
+      .run = keygen,
+      .notes = names_where(has_store) +
+               " also write NAME.issued, the store of issued keys. Back up and move\n"
+               "it together with NAME.key."};
 }
 
 }  // namespace postern::cli

@@ -163,8 +163,9 @@ Record facts_asked_for(const Arguments& arguments) {
   if (const std::size_t at = arguments.position_among("--scheme", schemes);
       at >= Gpv::names().size())
     return encryption_facts(schemes[at], arguments);
-  for (const char* flag : {"--attributes", "--depth"})
-    arguments.refuse(flag, "is for encryption; leave it out, or choose another --scheme");
+  for (const Flag& flag : task_flags())
+    if (flag.name != "--security")
+      arguments.refuse(flag.name, "is for encryption; leave it out, or choose another --scheme");
   if (arguments.has("--security")) return chosen_facts(arguments);
   arguments.refuse("--approximate", "guides the search; add --security BITS, or give --drop");
   return set_facts(Gpv::params(chosen_scheme(arguments, Gpv::names()), arguments));
@@ -186,7 +187,8 @@ Command params_command() {
       .summary = "Estimate security and sizes, or choose parameters for a level",
       .examples =
           {"postern params --security 128 --json", "postern params --n 1024 --bits 27 --base 2",
-           "postern params --scheme kp-abe --attributes staff,legal,intern --depth 2",
+           concat("postern params --scheme ", encryption_names(has_attributes).front(),
+                  " --attributes staff,legal,intern"),
            "postern params --lwe --dimension 1024 --modulus 12289 --stddev 2 --samples 1024",
            "postern params --sis --dimension 512 --modulus 2^24 --columns 3072 --bound 1e5"},
       .flags = all_flags(),

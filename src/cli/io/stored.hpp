@@ -18,9 +18,11 @@ bool visit_as_one_of(TypeList<Types...> /*types*/, const StoredObject& stored, c
   return ((stored.is<Types>() && (visit(stored.as<Types>()), true)) || ...);
 }
 
-/// Whether it is a program's own struct, whose fields only that program knows.
+/// Whether it is a program's own struct, or of its own scheme, so that only it knows the fields.
 inline bool is_users_struct(const StoredObject& stored) {
-  return stored.info().scheme == detail::kUsersScheme && stored.info().kind.starts_with("user-");
+  const FileInfo& info = stored.info();
+  return info.scheme.starts_with("user-") ||
+         (info.scheme == detail::kUsersScheme && info.kind.starts_with("user-"));
 }
 
 /// Calls `visit` with the decoded and checked object.

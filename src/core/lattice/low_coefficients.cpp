@@ -44,4 +44,12 @@ Matrix<> low_coefficients(const Matrix<>& matrix, std::size_t count, const Ring&
   return {ring, std::move(low)};
 }
 
+Poly<> end_to_end(const Matrix<>& row, const Ring& ring) {
+  const std::size_t degree = row.ring().degree();
+  require_same_shape(shape_of(row), {1, ring.degree() / degree, degree});
+  Grid whole = zero_residues(ring, 1, 1);
+  assign(whole.all(), grid_of(row).all());
+  return Poly<>(Matrix<>(ring, std::move(whole)));
+}
+
 }  // namespace postern::detail

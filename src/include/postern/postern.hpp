@@ -29,6 +29,8 @@
 #include "postern/pke/files.hpp"
 #include "postern/pke/keys.hpp"
 #include "postern/pke/regev.hpp"
+#include "postern/pke/scheme.hpp"
+#include "postern/pke/search.hpp"
 #include "postern/pke/seeded_noise.hpp"
 #include "postern/pke/stream.hpp"
 #include "postern/signature/batch.hpp"

@@ -36,4 +36,19 @@ std::string local_lock_option(std::istream& mounts, std::string_view device) {
   return "";
 }
 
+void require_shared_locks(const std::filesystem::path& store,
+                          const std::string& local_lock_option) {
+  if (!local_lock_option.empty())
+    throw SystemError(concat("cannot record keys in ", quote(store.native()),
+                             ": its file system is mounted with ", local_lock_option,
+                             ", so other machines would not see its lock; keep the store on a "
+                             "local disk, or mount without that option"));
+}
+
+void require_shared_locks_beside(const std::filesystem::path& store) {
+  const auto folder =
+      std::filesystem::absolute(std::filesystem::weakly_canonical(store)).parent_path();
+  require_shared_locks(store, local_lock_option(folder));
+}
+
 }  // namespace postern::detail

@@ -14,4 +14,9 @@ std::string local_lock_option(const std::filesystem::path& path);
 // The same for a device "MAJOR:MINOR" in a table of the form of /proc/self/mountinfo.
 std::string local_lock_option(std::istream& mounts, std::string_view device);
 
+// Throws SystemError unless the store's option is "".
+void require_shared_locks(const std::filesystem::path& store, const std::string& local_lock_option);
+// The same for a store that does not exist yet.
+void require_shared_locks_beside(const std::filesystem::path& store);
+
 }  // namespace postern::detail

@@ -10,18 +10,15 @@
 
 namespace postern::detail {
 
-// As for a trapdoor, a set that is named later keeps the scheme that its files have now.
-std::string stored_name(const EncryptionParams& params);
-
 struct EncryptionCodec {
   static constexpr bool kSecret = false;
-  static std::string scheme(const auto& object) { return stored_name(object.params()); }
+  static std::string scheme(const auto& object) { return object.params().name(); }
 };
 
 template <>
 struct Codec<EncryptionParams> : EncryptionCodec {
   static constexpr std::string_view kKind = "encryption-parameters";
-  static std::string scheme(const EncryptionParams& params) { return stored_name(params); }
+  static std::string scheme(const EncryptionParams& params) { return params.name(); }
   static void write(FieldWriter& out, const EncryptionParams& params);
   static EncryptionParams read(FieldReader& in, std::string_view scheme);
 };

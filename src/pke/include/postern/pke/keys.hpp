@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "postern/pke/label.hpp"
@@ -14,10 +16,9 @@
 #include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
-namespace detail {
+
 class PublicParts;
 struct KeyMaterial;
-}  // namespace detail
 
 /// A ciphertext that this key cannot open: it is for someone else, or was changed.
 class DecryptionError : public Error {
@@ -35,8 +36,13 @@ class Ciphertext {
   const EncryptionParams& params() const noexcept { return params_; }
   const Fingerprint& key_fingerprint() const noexcept { return key_; }
   const Label& label() const noexcept { return label_; }
-  /// One, or in CP-ABE one for each clause of the policy.
+  /// One, or in a scheme that encrypts for each clause of a policy, one for each.
   const std::vector<CpaCiphertext>& parts() const noexcept { return parts_; }
+
+  /// For a scheme's `phase`: one block of a part's row, counting from 0 after A.
+  Matrix<> block(std::size_t index, std::size_t part = 0) const;
+  /// Likewise: that part, with these columns in place of all that follows A.
+  CpaCiphertext with_blocks(const Matrix<>& blocks, std::size_t part = 0) const;
 
  private:
   EncryptionParams params_;
@@ -57,7 +63,7 @@ class EncryptionKey {
   const EncryptionParams& params() const noexcept;
   const Fingerprint& fingerprint() const noexcept;
 
-  /// A fresh key, and a ciphertext of it for an identity, a policy (CP-ABE) or attributes (KP-ABE).
+  /// A fresh key, and a ciphertext of it for a label of the kind that the scheme takes.
   Encapsulation encapsulate(const Label& label, Rng& rng) const;
   Encapsulation encapsulate(Rng& rng) const { return encapsulate({}, rng); }
 
@@ -69,24 +75,25 @@ class EncryptionKey {
   }
 
   /// @cond Internal
-  explicit EncryptionKey(const detail::Handle<detail::PublicParts>& parts) : parts_(parts) {}
-  const detail::PublicParts& parts(detail::Internal) const noexcept { return *parts_; }
+  explicit EncryptionKey(const detail::Handle<PublicParts>& parts) : parts_(parts) {}
+  const PublicParts& parts(detail::Internal) const noexcept { return *parts_; }
   /// @endcond
 
  private:
-  detail::Handle<detail::PublicParts> parts_;
+  detail::Handle<PublicParts> parts_;
 };
 
 /// For MasterKey::extract and DecryptionKey::delegate.
 struct ExtractOptions {
-  /// Whether a HIBE key gets a trapdoor to make the keys below it. It opens their data either way.
+  /// Whether a hierarchical key gets a trapdoor to make the keys below it. It opens their data
+  /// either way.
   bool may_delegate = true;
 };
 
 /// A receiver's secret key, with its label and its public key.
 class DecryptionKey {
  public:
-  /// For LPR. In the other schemes an authority extracts the keys.
+  /// For a scheme without an authority.
   static DecryptionKey generate(const EncryptionParams& params, Rng& rng);
 
   const EncryptionKey& encryption_key() const noexcept { return public_; }
@@ -98,9 +105,12 @@ class DecryptionKey {
   ByteVector decapsulate(const Ciphertext& ciphertext) const;
 
   bool can_delegate() const noexcept;
-  /// The HIBE key for a path that starts with this key's. A loaded key decodes and checks its
+  /// The key for a path that starts with this key's. A loaded key decodes and checks its
   /// trapdoor only now, so this may throw FormatError.
   DecryptionKey delegate(const Label& path, Rng& rng, ExtractOptions options = {}) const;
+  /// The key that this one and the other make together, in a scheme whose keys come in pieces.
+  /// Throws DecryptionError if they make none.
+  DecryptionKey combined_with(const DecryptionKey& other) const;
 
   /// For research: the bare scheme, which decode_message finishes. Whoever sees its results on
   /// ciphertexts of their choice can find the key.
@@ -109,10 +119,12 @@ class DecryptionKey {
   double noise_stddev() const;
 
   /// @cond Internal
-  DecryptionKey(const EncryptionKey& public_key, detail::KeyMaterial material,
-                const detail::SecretBytes<32>& rejection_secret);
-  void check_whole(detail::Internal) const;  // Also what loading leaves until it is needed.
-  const detail::KeyMaterial& material(detail::Internal) const noexcept { return *material_; }
+  DecryptionKey(const EncryptionKey& public_key, KeyMaterial material,
+                const detail::SecretBytes<32>& rejection_secret,
+                std::function<Trapdoor()> deferred = {});
+  // In: can_delegate(). A loaded key builds and checks it at the first call.
+  Trapdoor trapdoor(detail::Internal) const { return (*trapdoor_)(); }
+  const KeyMaterial& material(detail::Internal) const noexcept { return *material_; }
   const detail::SecretBytes<32>& rejection_secret(detail::Internal) const noexcept {
     return rejection_secret_;
   }
@@ -120,27 +132,30 @@ class DecryptionKey {
 
  private:
   EncryptionKey public_;
-  detail::Handle<detail::KeyMaterial> material_;
+  detail::Handle<std::function<Trapdoor()>> trapdoor_;
+  detail::Handle<KeyMaterial> material_;
   detail::SecretBytes<32> rejection_secret_;
 };
 
 /// An authority's secret. Its holder can read everything.
 class MasterKey {
  public:
-  /// GPV's IBE is set up by IdentityAuthority::create, which also makes its store.
+  /// A scheme that needs a store of issued keys is set up by IdentityAuthority::create instead.
   static MasterKey generate(const EncryptionParams& params, Rng& rng);
 
   const EncryptionKey& encryption_key() const noexcept { return public_; }
   const EncryptionParams& params() const noexcept { return public_.params(); }
 
-  /// A key for a path (HIBE), attributes (CP-ABE) or a policy (KP-ABE). It mixes a secret and the
-  /// label into `rng`, so a replayed generator does no harm. GPV keys come from IdentityAuthority.
+  /// A key for a label of the kind that the scheme takes. It mixes a secret and the label into
+  /// `rng`, so a replayed generator does no harm.
   DecryptionKey extract(const Label& label, Rng& rng, ExtractOptions options = {}) const;
 
   /// @cond Internal
   MasterKey(detail::Internal, const EncryptionKey& public_key, const Trapdoor& trapdoor,
-            const detail::SecretBytes<32>& secret)
-      : public_(public_key), trapdoor_(trapdoor), secret_(secret) {}
+            const detail::SecretBytes<32>& secret, std::optional<ShortMatrix> setup_secret = {});
+  const ShortMatrix* setup_secret(detail::Internal) const noexcept {
+    return *setup_secret_ ? &**setup_secret_ : nullptr;
+  }
   const Trapdoor& trapdoor(detail::Internal) const noexcept { return trapdoor_; }
   const detail::SecretBytes<32>& secret(detail::Internal) const noexcept { return secret_; }
   /// @endcond
@@ -149,19 +164,20 @@ class MasterKey {
   EncryptionKey public_;
   Trapdoor trapdoor_;
   detail::SecretBytes<32> secret_;
+  detail::Handle<std::optional<ShortMatrix>> setup_secret_;
 };
 
 namespace detail {
 
-// A HIBE key that is too large only because of its trapdoor. The command words its own remedy.
+// A key that is too large only because of its trapdoor. The command words its own remedy.
 class DelegationTooLarge : public ParameterError {
  public:
   using ParameterError::ParameterError;
 };
 
-// MasterKey::generate, for GPV's IBE too.
+// MasterKey::generate, also for a scheme that needs a store.
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng);
-// A GPV key, with no store to keep an upgraded sampler from issuing a second one.
+// The key of such a scheme, with no store to keep an upgraded sampler from issuing a second one.
 DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity);
 // The key with a preimage that was derived before.
 DecryptionKey restore_identity_key(const MasterKey& master, const Label& identity, ShortMatrix x);

@@ -1,5 +1,5 @@
-// Dual Regev encryption (Gentry, Peikert and Vaikuntanathan), over a ring. It is for research: a
-// scheme made of it withstands chosen plaintexts at best. No branch or address here follows a
+// Dual Regev encryption (Gentry, Peikert and Vaikuntanathan), at any rank and degree. A
+// scheme made of it alone withstands chosen plaintexts at best. No branch or address here follows a
 // message or its coins. docs/references.md gives the paper, and docs/notation.md the letters.
 #pragma once
 
@@ -17,26 +17,46 @@ namespace postern {
 /// The length of a message, and of a shared key.
 inline constexpr std::size_t kMessageBytes = 32;
 
+/// How many ring elements carry a message: 1, or under degree 256 as many as have 256 coefficients.
+/// A target u and a key x have that many columns.
+inline std::size_t message_cols(const Ring& ring) {
+  return detail::ceil_div(8 * kMessageBytes, ring.degree());
+}
+
 namespace detail {
-// Throws ParameterError unless an element of the ring can carry a message, and it has that length.
-void require_message(const Ring& ring, std::size_t bytes);
+// Throws ParameterError unless that many elements of the ring carry a message, and it has that
+// length.
+void require_message(const Ring& ring, std::size_t cols, std::size_t bytes);
+// The ring whose elements are as long as a message.
+Ring message_ring(const Ring& ring);
+// A row of message_cols entries, as one polynomial of degree 256 or more.
+Poly<> as_carrier(Matrix<> row);
 }  // namespace detail
 
 /// Adds floor(q/2) times bit i of the message to coefficient i. The coefficients past the message's
-/// 256 become zero, since they are never sent.
-inline Poly<> add_message(const Poly<>& mask, Bytes message) {
-  const Ring& ring = mask.ring();
-  detail::require_message(ring, message.span().size());
+/// 256 become zero, since they are never sent. Under degree 256 the mask is a row of message_cols
+/// entries, and the result has all their coefficients, in a ring of degree 256.
+inline Poly<> add_message(const Matrix<>& mask, Bytes message) {
+  detail::require_message(mask.ring(), mask.cols(), message.span().size());
+  const Poly<> carrier = detail::as_carrier(mask);
+  const Ring& ring = carrier.ring();
   const Matrix<> bits(ring, detail::bits_as_coefficients(ring.degree(), message.span()));
-  return Poly<>(
-      detail::low_coefficients(mask.matrix() + ring.modulus() / 2 * bits, 8 * kMessageBytes, ring));
+  return Poly<>(detail::low_coefficients(carrier.matrix() + ring.modulus() / 2 * bits,
+                                         8 * kMessageBytes, ring));
 }
 
 /// Bit i is set if coefficient i is further than q/4 from zero.
 inline ByteVector decode_message(const Poly<>& noisy) {
-  detail::require_message(noisy.ring(), kMessageBytes);
+  detail::require_message(noisy.ring(), 1, kMessageBytes);
   return detail::round_to_bits(noisy, kMessageBytes);
 }
+
+/// The width of the noise that a phase has on this message: the root mean square of 256 values.
+double measured_noise(const Poly<>& phase, Bytes message);
+
+/// log2 of a bound on the chance that Gaussian noise of this width changes a message. It allows for
+/// a key a tenth longer than the average, and stops at -1024.
+double log2_failure(const Integer& modulus, double noise);
 
 /// A ciphertext of dual Regev for the row F and the target u.
 struct CpaCiphertext {
@@ -47,7 +67,7 @@ struct CpaCiphertext {
   ///
   ///     phase   = c' - c x                  which is floor(q/2) message + e' - e x
   ///     message = decode_message(phase)
-  Poly<> phase(const ShortMatrix& x) const { return carrier - Poly<>(row * x); }
+  Poly<> phase(const ShortMatrix& x) const { return carrier - detail::as_carrier(row * x); }
 };
 
 /// The blocks beside A. Each is made when it is needed, on any thread, and dropped after.
@@ -68,7 +88,7 @@ void for_each_piece(const Matrix<Form::ntt>& head, const RowBlocks& blocks, cons
   body(head, SeededNoise::narrow(), std::size_t{0});
   parallel_for(blocks.count, work, [&](std::size_t index) {
     const Matrix<Form::ntt> block = blocks.make(index);
-    require_same_shape(shape_of(block), {1, blocks.cols, degree});
+    require_same_shape(shape_of(block), {head.rows(), blocks.cols, degree});
     body(block, blocks.noise, head.cols() + index * blocks.cols);
   });
 }
@@ -76,28 +96,28 @@ void for_each_piece(const Matrix<Form::ntt>& head, const RowBlocks& blocks, cons
 // Encrypt, as dual_regev_encrypt shows it. It returns c', and hands c to take(first column, piece).
 template <class Take>
 Poly<> encrypt_by_pieces(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
-                         const Poly<Form::ntt>& u, Bytes message, Bytes coins, const Take& take) {
+                         const Matrix<Form::ntt>& u, Bytes message, Bytes coins, const Take& take) {
   require_coins(coins);
   const Ring& ring = head.ring();
-  const auto w = to_ntt(hash_to_ring(ring, 1, 1, library_xof("secret", coins.span())));
+  const auto w = to_ntt(hash_to_ring(ring, 1, head.rows(), library_xof("secret", coins.span())));
   // c = w F + e. Each column of [F | u] draws its noise under its own number.
   for_each_piece(head, blocks, [&](const Matrix<Form::ntt>& f, SeededNoise noise, std::size_t col) {
     take(col, to_coeff(w * f) + noise.sample(ring, coins, col, f.cols()));
   });
   // c' = w u + e' + floor(q/2) message.
   const std::size_t last = head.cols() + blocks.count * blocks.cols;
-  const ShortMatrix e_prime = SeededNoise::narrow().sample(ring, coins, last, 1);
-  return add_message(Poly<>(to_coeff(w * u.matrix()) + e_prime), message);
+  const ShortMatrix e_prime = SeededNoise::narrow().sample(ring, coins, last, u.cols());
+  return add_message(to_coeff(w * u) + e_prime, message);
 }
 
 // 1 if dual_regev_encrypt gives `claimed`, and else 0. It holds one block at a time.
 unsigned dual_regev_reproduces(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
-                               const Poly<Form::ntt>& target, Bytes message, Bytes coins,
+                               const Matrix<Form::ntt>& target, Bytes message, Bytes coins,
                                const CpaCiphertext& claimed);
 
 }  // namespace detail
 
-/// Encrypt, for the row F = [head | blocks] and the target u:
+/// Encrypt, for the row F = [head | blocks] and the target u, each of d rows:
 ///
 ///     w <- uniform,  e, e' <- noise          all from the coins
 ///     c  = w F + e
@@ -106,7 +126,8 @@ unsigned dual_regev_reproduces(const Matrix<Form::ntt>& head, const RowBlocks& b
 /// The head and c' get narrow noise. The coins must be secret, uniform and used once, and under 32
 /// bytes are refused.
 inline CpaCiphertext dual_regev_encrypt(const Matrix<Form::ntt>& head, const RowBlocks& blocks,
-                                        const Poly<Form::ntt>& target, Bytes message, Bytes coins) {
+                                        const Matrix<Form::ntt>& target, Bytes message,
+                                        Bytes coins) {
   Matrix<> row(head.ring(), 1, head.cols() + blocks.count * blocks.cols);
   Poly<> carrier = detail::encrypt_by_pieces(
       head, blocks, target, message, coins,

@@ -9,7 +9,6 @@
 
 namespace postern {
 namespace detail {
-inline constexpr std::size_t kMaxNoiseDraws = 24;
 inline constexpr std::size_t kLeastCoinBytes = 32;
 // Throws ParameterError if they are short enough to guess.
 void require_coins(Bytes coins);
@@ -20,9 +19,11 @@ void require_coins(Bytes coins);
 class SeededNoise {
  public:
   /// A discrete Gaussian of width 3.2.
-  static SeededNoise narrow() noexcept { return {detail::kInternal, 0}; }
+  static SeededNoise narrow() noexcept { return {}; }
   /// The first of the widths 8, 33, 132, 529, 2115, ... that reaches `least`.
   static SeededNoise at_least(Stddev least);
+  /// A width from `least` to 1.5 times that, for any width from 1.5 up. The narrowest is 2.2.
+  static SeededNoise near(Stddev least);
 
   Stddev stddev() const;
   /// A row of `count` polynomials. They are numbered from `first`, and each number has its own
@@ -32,13 +33,15 @@ class SeededNoise {
   friend bool operator==(SeededNoise, SeededNoise) = default;
 
   /// @cond Internal
-  // The draws of width 8 in one value, or 0 for one draw of width 3.2.
-  SeededNoise(detail::Internal, std::size_t draws) noexcept : draws_(draws) {}
-  std::size_t draws(detail::Internal) const noexcept { return draws_; }
+  // Files store the code. Throws ParameterError if no noise has it.
+  SeededNoise(detail::Internal, std::size_t code);
+  std::size_t code(detail::Internal) const noexcept { return code_; }
   /// @endcond
 
  private:
-  std::size_t draws_;
+  SeededNoise() = default;
+
+  std::size_t code_ = 0;
 };
 
 /// One polynomial of width 2: each coefficient is eight bits of a hash less eight more.

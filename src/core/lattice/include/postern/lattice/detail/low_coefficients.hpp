@@ -18,5 +18,7 @@ ByteVector round_to_bits(const Poly<>& poly, std::size_t bytes);
 // The first `count` coefficients of each entry, and zeros after them, in a ring with the same
 // moduli and any degree that has room.
 Matrix<> low_coefficients(const Matrix<>& matrix, std::size_t count, const Ring& ring);
+// The coefficients of a row's entries, one entry after another. In: `ring` has the same moduli.
+Poly<> end_to_end(const Matrix<>& row, const Ring& ring);
 
 }  // namespace postern::detail

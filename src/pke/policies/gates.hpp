@@ -1,7 +1,7 @@
 // A policy as `and`, `or` and `not` alone, for schemes that evaluate gates.
 #pragma once
 
-#include "policy.hpp"
+#include "policies/parser.hpp"
 
 namespace postern::detail {
 

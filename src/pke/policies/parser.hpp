@@ -1,24 +1,13 @@
-// Formulas over attributes, as people write them.
+// From the text of a policy to its formula.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include "attributes.hpp"
+#include "policies/attributes.hpp"
+#include "postern/pke/policy.hpp"
 
 namespace postern::detail {
-
-struct Formula {
-  enum class Kind : std::uint8_t { attribute, negation, conjunction, disjunction, threshold };
-
-  Kind kind;
-  std::string_view text;  // Its part of the policy.
-  std::size_t attribute = 0;
-  std::vector<Formula> operands{};
-  std::size_t needed = 0;  // Of a threshold's operands: from 1 to all.
-};
 
 // The `and` or the `or` of one or more operands. A single one stands for itself.
 Formula joined(Formula::Kind kind, std::string_view text, std::vector<Formula> operands);

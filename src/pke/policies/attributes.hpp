@@ -16,9 +16,7 @@ using AttributeNames = std::vector<std::string>;
 void require_attribute_names(const AttributeNames& names);
 // Throws ParameterError for a name that is not known, and lists those that are.
 [[noreturn]] void refuse_attribute(std::string_view name, const AttributeNames& known);
-// For each known attribute, whether the label lists it.
-std::vector<bool> held_attributes(const Label& label, const AttributeNames& known);
-// The same attributes, once each and in the order of `known`.
+// The label's attributes, once each and in the order of `known`.
 Label sorted_attributes(const Label& label, const AttributeNames& known);
 
 }  // namespace postern::detail

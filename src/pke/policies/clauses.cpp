@@ -1,9 +1,8 @@
-#include "policy_clauses.hpp"
+#include "policies/clauses.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "policy_words.hpp"
 #include "postern/support/error.hpp"
 
 namespace postern::detail {
@@ -163,18 +162,6 @@ Clauses clauses_as_written(const Formula& policy) {
   add_as_written(policy, clauses);
   require_few_clauses(clauses, policy);
   return clauses;
-}
-
-std::string spell_clauses(const Clauses& clauses, const AttributeNames& known) {
-  std::string text;
-  for (const Clause& clause : clauses) {
-    std::string_view joint = text.empty() ? "" : " or ";
-    for (std::size_t i = 0; i < known.size(); ++i)
-      if (clause.held[i] || clause.lacked[i])
-        text += concat(std::exchange(joint, " and "), clause.lacked[i] ? "not " : "",
-                       name_as_word(known[i]));
-  }
-  return text;
 }
 
 }  // namespace postern::detail

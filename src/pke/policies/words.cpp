@@ -1,4 +1,4 @@
-#include "policy_words.hpp"
+#include "policies/words.hpp"
 
 #include "postern/support/detail/text.hpp"
 

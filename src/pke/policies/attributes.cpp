@@ -1,9 +1,10 @@
-#include "attributes.hpp"
+#include "policies/attributes.hpp"
 
 #include <algorithm>
 
 #include "label_text.hpp"
-#include "policy_words.hpp"
+#include "policies/words.hpp"
+#include "postern/pke/policy.hpp"
 #include "postern/support/detail/text.hpp"
 
 namespace postern::detail {
@@ -49,16 +50,6 @@ void refuse_attribute(std::string_view name, const AttributeNames& known) {
   for (const std::string& choice : known) choices.push_back(printable(choice) + spelling(choice));
   throw ParameterError(concat("there is no attribute ", detail::quote(name), spelling(name),
                               "; choose among ", join(choices, ", ")));
-}
-
-std::vector<bool> held_attributes(const Label& label, const AttributeNames& known) {
-  std::vector<bool> held(known.size());
-  for (const std::string& name : label.parts()) {
-    const auto found = std::ranges::find(known, name);
-    if (found == known.end()) refuse_attribute(name, known);
-    held[static_cast<std::size_t>(found - known.begin())] = true;
-  }
-  return held;
 }
 
 Label sorted_attributes(const Label& label, const AttributeNames& known) {

@@ -1,11 +1,11 @@
-#include "policy.hpp"
+#include "policies/parser.hpp"
 
 #include <algorithm>
 #include <array>
 #include <optional>
 
 #include "label_text.hpp"
-#include "policy_words.hpp"
+#include "policies/words.hpp"
 #include "postern/math/integer.hpp"
 #include "postern/support/detail/text.hpp"
 

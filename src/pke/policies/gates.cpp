@@ -1,4 +1,4 @@
-#include "policy_gates.hpp"
+#include "policies/gates.hpp"
 
 #include <numeric>
 

@@ -1,0 +1,61 @@
+// Its comparisons are compiled here, where no user's flags can turn one into a branch.
+#include "kit.hpp"
+
+namespace postern {
+
+using detail::concat;
+
+// Under one w, two clauses of a policy would admit keys that satisfy neither.
+ByteVector Encryptor::coins() const {
+  const EncryptionSetting& setting = key_.setting();
+  if (detail::entry_of(setting).facts.most_parts == 1)
+    return {coins_.span().begin(), coins_.span().end()};
+  return setting.hash("clause", coins_.span(), count_).bytes(kMessageBytes);
+}
+
+void Encryptor::dual_regev(const std::vector<Matrix<>>& blocks,
+                           const std::optional<Matrix<>>& target) {
+  const EncryptionSetting& setting = key_.setting();
+  const RowBlocks row{blocks.size(), blocks.empty() ? 0 : setting.block_cols(),
+                      setting.block_noise(), [&](std::size_t i) { return to_ntt(blocks[i]); }};
+  target ? dual_regev(row, to_ntt(*target)) : dual_regev(row, key_.target_ntt(detail::kInternal));
+}
+
+void Encryptor::dual_regev(std::size_t count,
+                           const std::function<Matrix<Form::ntt>(std::size_t)>& block) {
+  const EncryptionSetting& setting = key_.setting();
+  dual_regev({count, setting.block_cols(), setting.block_noise(), block},
+             key_.target_ntt(detail::kInternal));
+}
+
+void Encryptor::dual_regev(const RowBlocks& blocks, const Matrix<Form::ntt>& target) {
+  const ByteVector own = coins();
+  if (claimed_ == nullptr)
+    return add(dual_regev_encrypt(key_.head(), blocks, target, message_, own));
+  agrees_ &=
+      detail::dual_regev_reproduces(key_.head(), blocks, target, message_, own, next_claimed());
+}
+
+void Encryptor::add(CpaCiphertext part) {
+  if (claimed_ == nullptr) {
+    parts_.push_back(std::move(part));
+    ++count_;
+    return;
+  }
+  const auto& [row, carrier] = next_claimed();
+  agrees_ &= static_cast<unsigned>(row == part.row);
+  agrees_ &= static_cast<unsigned>(carrier == part.carrier);
+}
+
+const CpaCiphertext& Encryptor::next_claimed() {
+  if (count_ == claimed_->size())
+    throw ParameterError("the ciphertext has too few parts for its label; encrypt again");
+  return (*claimed_)[count_++];
+}
+
+// A part that was never compared could be changed freely.
+unsigned Encryptor::agrees(detail::Internal) const {
+  return agrees_ & static_cast<unsigned>(count_ == claimed_->size());
+}
+
+}  // namespace postern
