@@ -90,6 +90,7 @@ postern_test(errata SOURCES trapdoor/errata_test.cpp ${planted_copies} LINKS tes
 set_source_files_properties(trapdoor/samplers.cpp ${planted_copies} PROPERTIES COMPILE_OPTIONS -O1)
 postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
+postern_test(outside_signature SOURCES signature/outside_scheme_test.cpp LINKS postern::signature)
 postern_test(runtime SOURCES core/support/runtime_test.cpp
              LINKS postern::support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 postern_test(threads EACH_SIMD SOURCES signature/threads_test.cpp

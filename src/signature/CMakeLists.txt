@@ -7,6 +7,7 @@ postern_module(signature USES trapdoor SOURCES
   fiat_shamir/setup.cpp
   fiat_shamir/wire.cpp
   files.cpp
-  gpv.cpp)
+  gpv.cpp
+  message.cpp)
 
 target_link_libraries(postern_signature PRIVATE postern::kernel)

@@ -17,7 +17,7 @@ VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
 Message VerifyingKey::begin_message(std::string_view context) const {
   auto prefix = Shake256::for_purpose("gpv message");
   prefix.field(matrix_.fingerprint()).field(context);
-  return {std::move(prefix), matrix_.fingerprint()};
+  return {detail::kInternal, std::move(prefix), matrix_.fingerprint()};
 }
 
 ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& signature) const {

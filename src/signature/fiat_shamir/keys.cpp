@@ -165,7 +165,7 @@ FiatShamir::Polynomials FiatShamirVerifyingKey::polynomials() const {
 Message FiatShamirVerifyingKey::begin_message(std::string_view context) const {
   Shake256 prefix;
   begin_digest(prefix, *this, context);
-  return {std::move(prefix), state_->digest};
+  return {detail::kInternal, std::move(prefix), state_->digest};
 }
 
 bool FiatShamirVerifyingKey::verify(const Message& message,

@@ -9,8 +9,8 @@
 
 namespace postern {
 
-/// What generic code may ask of Gpv or FiatShamir, each of which names its four types. A key leads
-/// back to its scheme through `Key::Scheme`.
+/// What generic code may ask of Gpv, FiatShamir or a scheme of your own, each of which names its
+/// four types. A key leads back to its scheme through `Key::Scheme`.
 template <class Scheme>
 concept SignatureScheme = requires(
     const typename Scheme::Params& params, const typename Scheme::SigningKey& signing,
