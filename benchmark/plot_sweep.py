@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plots the rows of `postern sweep`, from CSV or JSON Lines. Needs matplotlib.
+"""Plots the rows of `postern sweep` or run_sweep, from CSV or JSON Lines. Needs matplotlib.
 
 Example:
   postern sweep --n 512,1024 --bits 27 --base 2..256 --out rows.csv
@@ -16,16 +16,19 @@ import statistics
 import sys
 from collections import defaultdict
 from pathlib import Path
+from urllib.parse import unquote
 
 Row = dict[str, str]
 
+# The numeric axes of the built-in signatures. Any other sweep has those that its labels name.
 INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_stddev", "threads")
-WORDS = ("scheme", "construction", "cpu", "instruction_set", "version")
+MACHINE = ("cpu", "instruction_set", "version")
+WORDS = ("scheme", "construction", *MACHINE)
 # In 1,234 and 1.234 the mark may part thousands.
-DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # A scheme's name, or the start of one that runs into the next file's first heading.
 SCHEME = re.compile(r"gpv|(gpv|glp|bliss|ring-tesla)-[-a-z\d]+|[gbr][-a-z\d]*scheme")
-# The sweep's own columns of real numbers, which alone show the file's decimal mark.
+# The signatures' own columns of real numbers, which alone show the file's decimal mark.
 REAL = re.compile(
     "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_)?stddev"
     "|(key_recovery|forgery|security)_bits"
@@ -46,6 +49,24 @@ def column_name(heading: str) -> str:
     return re.sub("[- ]", "_", heading.strip().lower())
 
 
+def label_values(row: Row) -> dict[str, str]:
+    pairs = re.findall(r"(\w+)=([!-~]+)", row.get("point", ""))
+    return {name.lower(): value for name, value in pairs}
+
+
+def is_signature(row: Row) -> bool:
+    """Whether it is of a built-in signature. Only those rows may have lost their labels."""
+    chosen = label_values(row)
+    built_in = SCHEME.fullmatch(row["point"].split()[0].lower()) if chosen else True
+    return bool(built_in) and set(chosen) <= {*INPUTS, "construction"}
+
+
+def axes_of(rows: list[Row]) -> list[str]:
+    if all(map(is_signature, rows)):
+        return ["construction", *INPUTS]
+    return list(dict.fromkeys(name for row in rows for name in label_values(row)))
+
+
 def csv_rows(text: str) -> list[Row]:
     """Titles are passed over, and in files that were joined each header governs its own rows."""
     lines = io.StringIO(text, newline="").readlines()
@@ -63,7 +84,9 @@ def csv_rows(text: str) -> list[Row]:
         for candidate in ",;\t|":
             cells, length = record(at, candidate)
             header = [column_name(cell) for cell in cells]
-            if "status" in header and not {"point", *TITLES}.isdisjoint(header):
+            is_row = "ok" in cells or "impossible" in cells  # Whatever its other text says.
+            is_row &= any("threads=" in cell for cell in cells)
+            if "status" in header and not {"point", *TITLES}.isdisjoint(header) and not is_row:
                 if header.count("status") > 1:
                     raise ValueError(f"line {at + 1} has two columns named status; rename your own")
                 if names and any(map(SCHEME.fullmatch, cells)):
@@ -75,7 +98,9 @@ def csv_rows(text: str) -> list[Row]:
             if any(cell.count(separator) >= len(names) - 1 and "\n" in cell for cell in cells):
                 raise ValueError(f"line {at + 1} opens a quote that swallows rows; close it")
             # Of two columns with one name the first counts, since the other is a user's copy.
-            rows.append(dict(reversed(list(zip(names, map(str.strip, cells), strict=False)))))
+            rows.append({})
+            for name, cell in zip(names, cells, strict=False):
+                rows[-1].setdefault(name, cell.strip())
         at += length
     if not names:
         raise ValueError("it holds no rows; give the csv or jsonl output of postern sweep")
@@ -92,7 +117,7 @@ def json_rows(lines: list[str]) -> list[Row]:
             members = json.loads(re.sub(r"}\s*(//[^\"]*|/\*.*\*/)$", "}", line)).items()
         except (AttributeError, ValueError):
             raise ValueError(f"line {at} is not a row in JSON Lines; mend it") from None
-        rows.append({name: "" if value is None else str(value) for name, value in members})
+        rows.append({name.lower(): "" if value is None else str(value) for name, value in members})
     return rows
 
 
@@ -102,14 +127,15 @@ def with_plain_numbers(rows: list[Row]) -> list[Row]:
         (row, name, re.sub(r"\s", "", text))
         for row in rows
         for name, text in row.items()
-        if name not in WORDS and re.fullmatch(r"\d[\d\s.,]*([eE][-+]?\d+)?", text)
+        if name not in WORDS and re.fullmatch(r"-?\d[\d\s.,]*([eE][-+]?\d+)?", text)
     ]
 
     def decimal_mark(text: str) -> str:
         marks = re.findall("[.,]", text)
         return marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
 
-    reals = [text for _, name, text in cells if REAL.fullmatch(name)]
+    any_column = not all(map(is_signature, rows))
+    reals = [text for _, name, text in cells if any_column or REAL.fullmatch(name)]
     sure = {decimal_mark(text) for text in reals if not DOUBTFUL.fullmatch(text)} - {""}
     for row, name, text in cells:
         mark = decimal_mark(text)
@@ -134,12 +160,12 @@ def read_rows(path: Path) -> list[Row]:
         rows = json_rows(lines) if is_json else csv_rows(text)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
-    return with_plain_numbers([row for row in rows if row.get("status", "").lower() == "ok"])
+    rows = with_plain_numbers([row for row in rows if row.get("status", "").lower() == "ok"])
+    # A label has the axes whose columns were deleted, and all the digits that a spreadsheet rounds.
+    return [row if is_signature(row) else row | label_values(row) for row in rows]
 
 
 def number(row: Row, column: str) -> float:
-    if column not in row:
-        raise ValueError(f"the rows have no column {column!r}; choose one such as base")
     try:
         value = float(row[column])
     except ValueError:
@@ -149,14 +175,25 @@ def number(row: Row, column: str) -> float:
     return value
 
 
+def has_numbers(rows: list[Row], column: str) -> bool:
+    """Whether some row has a value there, and each value is a number."""
+    try:
+        return bool([number(row, column) for row in rows if row.get(column)])
+    except ValueError:
+        return False
+
+
 def setting(row: Row, name: str) -> str:
     """What was chosen. It comes from the label where it can, since spreadsheets round numbers."""
+    chosen = label_values(row)
+    if not is_signature(row) and name not in MACHINE:
+        word = row["point"].split()[0] if name == "scheme" else chosen.get(name, "")
+        return unquote(word, errors="backslashreplace")
     if name in WORDS:
         text = row.get(name, "").strip()
         return text if name == "cpu" else text.lower()
-    chosen = dict(re.findall(r"(\w+)=([!-~]+)", row.get("point", "")))
     if name in chosen:
-        return str(chosen[name])
+        return chosen[name]
     # Unless they were chosen, these two follow from the others.
     if (chosen and name in ("modulus", "trapdoor_stddev")) or not row.get(name):
         return ""
@@ -170,13 +207,15 @@ def distinct(rows: list[Row], name: str) -> int:
 def label(row: Row, names: list[str]) -> str:
     settings = [(name, setting(row, name)) for name in names]
     parts = [text if name in WORDS else f"{name} = {text}" for name, text in settings if text]
-    shown = "".join(c if c.isprintable() else "?" for c in ", ".join(parts))
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in ", ".join(parts))
     return shown.replace("$", r"\$")  # matplotlib reads $...$ as a formula.
 
 
 def parameters(rows: list[Row], x: str) -> list[str]:
     """All but x. The modulus changes with n and bits, so it counts only where nothing else does."""
-    names = [name for name in (*WORDS[:2], *INPUTS, *WORDS[2:]) if name != x]
+    names = [name for name in ("scheme", *axes_of(rows), *MACHINE) if name != x]
+    if not all(map(is_signature, rows)):
+        return names
     if x == "modulus":
         return [name for name in names if name != "bits"]
     others = [name for name in names if name != "modulus"]
@@ -194,11 +233,34 @@ def curves_of(rows: list[Row], x: str) -> tuple[dict[str, list[Row]], str]:
     return curves, label(rows[0], [name for name in others if name not in varying])
 
 
+def default_x(rows: list[Row]) -> str:
+    """The numeric axis with the most values."""
+    if all(map(is_signature, rows)):
+        axes = [name for name in INPUTS if name != "modulus" and all(row.get(name) for row in rows)]
+    else:
+        axes = [name for name in axes_of(rows) if has_numbers(rows, name)]
+    return max(axes, key=lambda name: distinct(rows, name), default="n")
+
+
+def default_columns(rows: list[Row]) -> list[str]:
+    if all(map(is_signature, rows)):
+        return [name for name in TITLES if any(row.get(name) for row in rows)] or ["sign_ms"]
+    others = {"scheme", *axes_of(rows), *MACHINE, ""}
+    names = dict.fromkeys(name for row in rows for name in row if name not in others)
+    columns = [name for name in names if has_numbers(rows, name)]
+    if not columns:
+        raise ValueError("no column holds only numbers; mend one, or name it with --y")
+    return columns
+
+
 def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
     """One panel for each column, and one curve for each setting of the other parameters."""
     from matplotlib.figure import Figure
 
-    rows = [row for row in rows if row.get(x) != ""]
+    for column in (x, *columns):
+        if not any(column in row for row in rows):
+            raise ValueError(f"the rows have no column {column!r}; choose one of their headings")
+    rows = [row for row in rows if row.get(x)]
     if not rows:
         raise ValueError(f"no row has a value for {x}; choose another --x")
     curves, title = curves_of(rows, x)
@@ -216,7 +278,7 @@ def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
         for index, (name, curve) in enumerate(curves.items()):
             values = defaultdict(list)
             for row in curve:
-                if row.get(column) != "":
+                if row.get(column):
                     values[number(row, x)].append(number(row, column))
             xs = sorted(values)
             ys = [statistics.median(values[value]) for value in xs]
@@ -224,13 +286,13 @@ def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
         axes.set(title=TITLES.get(column, column), xlabel=x)
         axes.grid(alpha=0.3)
         ticks = sorted({number(row, x) for row in rows})
-        if x in ("n", "base"):
+        if x in ("n", "base") and ticks[0] > 0:
             axes.set_xscale("log", base=2)
         elif len(ticks) <= 8:
             axes.set_xticks(ticks)
-        if axes.dataLim.y1 > 30 * axes.dataLim.y0:
+        if axes.dataLim.y1 > 30 * axes.dataLim.y0 > 0:
             axes.set_yscale("log")
-        else:
+        elif axes.dataLim.y0 >= 0 and axes.dataLim.y1 > 0:
             axes.set_ylim(0, 1.08 * axes.dataLim.y1)
     figure.suptitle(title, size=10, wrap=True)
     if len(curves) > 1:
@@ -247,7 +309,7 @@ def main() -> int:
     )
     parser.add_argument("files", nargs="+", type=Path, help="rows, such as those of all shards")
     parser.add_argument("--x", help="the horizontal axis (default: the input with the most values)")
-    parser.add_argument("--y", help="columns, one panel for each (default: main times and sizes)")
+    parser.add_argument("--y", help="columns, one panel for each (default: the main ones)")
     parser.add_argument("--out", type=Path, required=True, help="a .png, .svg or .pdf file")
     parser.add_argument("--force", action="store_true", help="replace the picture if it exists")
     options = parser.parse_args()
@@ -259,10 +321,8 @@ def main() -> int:
         rows = [row for path in options.files for row in read_rows(path)]
         if not rows:
             raise ValueError("no point was measured; see the rows' reason column")
-        axes = [name for name in INPUTS if name != "modulus" and all(row.get(name) for row in rows)]
-        x = options.x or max(axes, key=lambda name: distinct(rows, name), default="n")
-        present = [name for name in TITLES if any(row.get(name) for row in rows)]
-        columns = options.y.split(",") if options.y else present or ["sign_ms"]
+        x = options.x or default_x(rows)
+        columns = options.y.split(",") if options.y else default_columns(rows)
         plot(rows, column_name(x), [column_name(name) for name in columns], options.out)
     except ImportError:
         problem = "matplotlib is missing; install python3-matplotlib"

@@ -91,6 +91,7 @@ set_source_files_properties(trapdoor/samplers.cpp ${planted_copies} PROPERTIES C
 postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
 postern_test(outside_signature SOURCES signature/outside_scheme_test.cpp LINKS postern::signature)
+postern_test(sweep SOURCES sweep/sweep_test.cpp LINKS postern::sweep nlohmann_json::nlohmann_json)
 postern_test(runtime SOURCES core/support/runtime_test.cpp
              LINKS postern::support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 postern_test(threads EACH_SIMD SOURCES signature/threads_test.cpp

@@ -1,7 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(postern_cli
-  arguments.cpp
   commands/check_vectors.cpp
   commands/convert.cpp
   commands/demo.cpp
@@ -16,7 +15,6 @@ add_executable(postern_cli
   commands/verify.cpp
   encryption.cpp
   io/json.cpp
-  io/record.cpp
   io/streams.cpp
   io/targets.cpp
   io/text.cpp
@@ -26,7 +24,7 @@ add_executable(postern_cli
 add_subdirectory(sweep)
 set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
 target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11)
 # The library does the heavy work; optimising the command harder only slows its build.
 target_compile_options(postern_cli PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off
                                            $<$<BOOL:${POSTERN_WERROR}>:-Werror>)

@@ -17,13 +17,7 @@ inline constexpr int kFailure = 2;
 
 inline constexpr std::string_view kVersion = POSTERN_VERSION_STRING;
 
-struct Flag {
-  std::string name;   // "--key", or "FILE" for an operand.
-  std::string value;  // What the help calls its value. Empty for a switch or an operand.
-  std::string help;
-  bool required = false;
-};
-
+using detail::Flag;
 using Flags = std::vector<Flag>;
 
 inline Flags operator+(Flags first, const Flags& second) {

@@ -6,7 +6,6 @@
 #endif
 
 #include <csignal>
-#include <new>
 #include <optional>
 
 #include "commands/commands.hpp"
@@ -74,11 +73,8 @@ int run(std::span<char* const> words) {
     print(text);
     return kSuccess;
   }
-  if (arguments.text("--seed").empty())
-    arguments.refuse("--seed", "is empty, so anyone can guess it; give a text, or leave it out");
   // What one command prints or leaves behind then says nothing of another's keys.
-  if (arguments.has("--seed"))
-    arguments.set("--seed", concat(command->name, " ", arguments.text("--seed")));
+  arguments.bind_seed(command->name);
   require_one_standard_input(arguments);
   // A command with --out works out its destination, and checks that one.
   if (!command->defines("--out")) require_other_file(std::string(kStandardStream), arguments);
@@ -108,10 +104,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     return cli::run({argv + std::min(argc, 1), argv + argc});
-  } catch (const std::bad_alloc&) {
-    cli::report("out of memory; free some, or choose smaller parameters");
-  } catch (const std::exception& error) {
-    cli::report(error.what());
+  } catch (const std::exception&) {
+    postern::detail::report_failure();
   }
   return cli::kFailure;
 }

@@ -9,17 +9,6 @@
 namespace postern::cli {
 namespace {
 
-void require_complete_ring(const Arguments& arguments) {
-  if (!arguments.has("--n"))
-    throw UsageError("a ring needs its degree; give --n N, or a named set with --scheme");
-  if (arguments.has("--modulus")) {
-    for (const char* flag : {"--bits", "--primes"})
-      arguments.refuse(flag, "and --modulus both choose the modulus; give only one of them");
-  } else if (!arguments.has("--bits")) {
-    throw UsageError("a ring needs its modulus; give --bits K or --modulus Q");
-  }
-}
-
 TrapdoorSpec chosen_spec(const Arguments& arguments) {
   TrapdoorSpec spec;
   spec.degree = arguments.count("--n", 0, 1, kMaxDegree);
@@ -142,6 +131,17 @@ Flags ring_flags() {
       {"--construction", "NAME", "computational (default) or statistical"},
       {"--trapdoor-stddev", "T", "Width of the trapdoor's coefficients (default: 1.826)"},
   };
+}
+
+void require_complete_ring(const Arguments& arguments) {
+  if (!arguments.has("--n"))
+    throw UsageError("a ring needs its degree; give --n N, or a named set with --scheme");
+  if (arguments.has("--modulus")) {
+    for (const char* flag : {"--bits", "--primes"})
+      arguments.refuse(flag, "and --modulus both choose the modulus; give only one of them");
+  } else if (!arguments.has("--bits")) {
+    throw UsageError("a ring needs its modulus; give --bits K or --modulus Q");
+  }
 }
 
 TrapdoorParams chosen_ring(const Arguments& arguments) {

@@ -80,7 +80,9 @@ std::vector<std::string> scheme_names();
 
 /// --n, --bits and the rest, which choose the parameters of kCustomScheme.
 Flags ring_flags();
-/// From those flags. Throws UsageError unless they give a degree and a modulus.
+/// Throws UsageError unless those flags give a degree and a modulus.
+void require_complete_ring(const Arguments& arguments);
+/// From those flags, after that check.
 TrapdoorParams chosen_ring(const Arguments& arguments);
 Flag scheme_flag(const std::vector<std::string>& names);
 /// One of `names`: --scheme, or else kCustomScheme if a ring's flag was given, or else the first.

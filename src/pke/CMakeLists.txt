@@ -1,4 +1,4 @@
-postern_module(pke USES trapdoor SOURCES
+postern_module(pke USES trapdoor sweep SOURCES
   attributes.cpp
   authority.cpp
   files.cpp

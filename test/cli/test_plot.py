@@ -13,6 +13,13 @@ from test_sweep_file import SAMPLES, cells_of, sheet_of
 
 SCRIPT = Path(__file__).parents[2] / "benchmark" / "plot_sweep.py"
 plot = runpy.run_path(str(SCRIPT))
+# As run_sweep leaves them after a spreadsheet, a deleted axis and a column that came later.
+OWN_ROWS = b"""scheme;mode;log2_failure;note;point;status
+toy;a b;-1,5;fine;toy Length=4 mode=a%20b threads=1;ok
+toy;A b;-2,25;'3.10;toy Length=8 mode=A%20b threads=1;ok
+scheme;mode;log2_failure;note;point;status;Length;size
+toy;a b;-3;;toy Length=16 mode=a%20b threads=1;ok;16;7
+"""
 
 
 class PlotTest(CommandTest):
@@ -97,8 +104,26 @@ class Curves(PlotTest):
                 self.assertEqual(list(plot["curves_of"](rows, x)[0]), names)
 
 
+class OtherSweeps(PlotTest):
+    def test_the_labels_give_the_axes(self) -> None:
+        rows = self.read(OWN_ROWS)
+        self.assertEqual(plot["default_x"](rows), "length")
+        self.assertEqual(plot["default_columns"](rows), ["log2_failure", "size"])
+        self.assertEqual([plot["number"](row, "log2_failure") for row in rows][:2], [-1.5, -2.25])
+        curves, title = plot["curves_of"](rows, "length")
+        self.assertEqual(list(curves), ["mode = a b", "mode = A b"])
+        self.assertEqual(title, "toy, threads = 1")
+
+    def test_a_searched_ring_is_no_axis(self) -> None:
+        line = f"{SWEEP} --scheme hibe --depth 1,2 --security 0 --format jsonl"
+        rows = self.read(self.postern(line).stdout)
+        self.assertEqual(plot["default_x"](rows), "depth")
+        self.assertEqual(list(plot["curves_of"](rows, "depth")[0]), ["default"])
+        self.assertLessEqual({"modulus_bits", "setup_ms"}, set(plot["default_columns"](rows)))
+
+
 class Drawing(PlotTest):
-    def test_a_picture(self) -> None:
+    def python(self) -> str:
         def has_matplotlib(python: str) -> bool:
             probe = [python, "-c", "import matplotlib"]
             return (
@@ -109,6 +134,17 @@ class Drawing(PlotTest):
         python = next(filter(has_matplotlib, (sys.executable, "/usr/bin/python3")), None)
         if python is None:
             self.skipTest("matplotlib is not installed")
+        return python
+
+    def test_a_sweep_of_ones_own(self) -> None:
+        self.write("rows.csv", OWN_ROWS)
+        line = [self.python(), "-B", str(SCRIPT), "rows.csv", "--out", "plot.svg"]
+        subprocess.run(line, check=True, cwd=self.folder, timeout=TIMEOUT)
+        for words in ("log2_failure", "\N{MINUS SIGN}2", "size", "mode = A b"):
+            self.assertIn(words, self.files()["plot.svg"].decode())
+
+    def test_a_picture(self) -> None:
+        python = self.python()
         picture = self.folder / "plot.svg"
         line = [python, "-B", SCRIPT, *SAMPLES.glob("rows.*"), "--y", "Sign ms", "--out", picture]
         subprocess.run(line, check=True, timeout=TIMEOUT)

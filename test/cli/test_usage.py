@@ -23,7 +23,7 @@ RELEASED_FLAGS = {
     "sample": f"{RING} count targets out gadget stddev perturbation delegate"
     " elliptic bottom-stddev tag-weight",
     "params": f"{RING} security approximate lwe sis dimension stddev samples columns bound json",
-    "sweep": f"{RING} format out resume shard repeats min-time",
+    "sweep": f"{RING} format out resume shard repeats min-time security depth attribute-count",
 }
 
 

@@ -11,8 +11,8 @@
 #include "commands/commands.hpp"
 #include "io/streams.hpp"
 #include "io/text.hpp"
+#include "postern/sweep/detail/timing.hpp"
 #include "schemes.hpp"
-#include "timing.hpp"
 
 extern char** environ;  // No header of macOS declares it.
 
@@ -143,7 +143,7 @@ int demo(const Arguments& arguments) {
   print(concat(params.name(), ": ", params.ring().to_string(), ", base ", params.gadget().base(),
                ", rank ", params.rank(), "\n\nMedian times with ", instruction_set(), " code on ",
                thread_count(), thread_count() == 1 ? " thread:\n" : " threads:\n"));
-  const Effort effort;
+  const detail::Effort effort;
   print_step("key generation", median_ms(effort, [&] { SigningKey::generate(params, rng); }),
              concat("public key ", key_bytes.size(), " bytes, secret key ", to_bytes(key).size(),
                     " bytes"));

@@ -7,13 +7,11 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <iostream>
 #include <system_error>
 
 #include "io/text.hpp"
 #include "postern/support/detail/descriptor.hpp"
-#include "postern/support/detail/links.hpp"
 
 namespace postern::cli {
 namespace {
@@ -35,25 +33,11 @@ std::optional<std::pair<dev_t, ino_t>> file_identity(const std::string& path, in
 
 }  // namespace
 
-void write_all(int descriptor, std::string_view text, std::string_view name) {
-  if (detail::write_whole(descriptor, detail::bytes_of(text))) return;
-  if (errno == EPIPE)
-    throw ClosedPipe(concat("cannot write ", name, ": its reader has gone; check the pipeline"));
-  const std::string cause = last_error();
-  throw SystemError(concat("cannot write ", name, ": ", cause, "; choose another destination"));
-}
-
-void print(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
-
 void close_standard_output() {
   if (close(STDOUT_FILENO) == 0) return;
   const std::string cause = last_error();
   throw SystemError(
       concat("cannot write standard output: ", cause, "; choose another destination"));
-}
-
-void report(std::string_view message) {
-  std::fputs(concat("postern: ", printable(message), "\n").c_str(), stderr);
 }
 
 std::string input_name(std::string_view path) {
@@ -101,11 +85,6 @@ void read_pieces(const std::string& path, const std::function<void(std::string_v
 StoredObject read_stored(const std::string& path) {
   return path == kStandardStream ? StoredObject::from_stream(std::cin, input_name(path))
                                  : StoredObject::from_file(path);
-}
-
-std::optional<int> descriptor_behind(const std::string& path, int stream) {
-  if (path == kStandardStream) return stream;
-  return detail::descriptor_named_by(detail::follow_links(path));
 }
 
 bool is_standard_output(const std::string& path) {

@@ -10,25 +10,19 @@
 
 #include "arguments.hpp"
 #include "postern/support/storage.hpp"
+#include "postern/sweep/detail/console.hpp"
 
 namespace postern::cli {
 
-inline constexpr std::string_view kStandardStream = "-";
+using detail::ClosedPipe;
+using detail::descriptor_behind;
+using detail::kStandardStream;
+using detail::print;
+using detail::report;
+using detail::write_all;
 
-/// The reader of a pipe has gone.
-class ClosedPipe : public SystemError {
- public:
-  using SystemError::SystemError;
-};
-
-/// To standard output, at once.
-void print(std::string_view text);
 /// Some file systems report a failed write only now.
 void close_standard_output();
-/// One line on standard error.
-void report(std::string_view message);
-/// Errors call the file `name`.
-void write_all(int descriptor, std::string_view text, std::string_view name);
 
 /// What messages call an input.
 std::string input_name(std::string_view path);
@@ -36,8 +30,6 @@ std::string input_name(std::string_view path);
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
 StoredObject read_stored(const std::string& path);
 
-/// The open descriptor to which a path such as /dev/fd/3 leads, or `stream` for "-".
-std::optional<int> descriptor_behind(const std::string& path, int stream);
 /// Whether the path is "-", or leads there as /dev/stdout does.
 bool is_standard_output(const std::string& path);
 bool is_terminal_output(const std::string& path);

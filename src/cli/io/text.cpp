@@ -1,9 +1,6 @@
 #include "io/text.hpp"
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
+#include <filesystem>
 
 #include "io/streams.hpp"
 #include "postern/support/detail/bit_stream.hpp"
@@ -36,29 +33,6 @@ std::string read_text(const std::string& path) {
   bytes = detail::decode_text(std::move(bytes), name);
   if (as_text(bytes).find('\0') != std::string_view::npos) refuse_as_binary();
   return std::string(as_text(bytes));
-}
-
-std::string align_right(std::string text, std::size_t width) {
-  text.insert(0, width - std::min(width, text.size()), ' ');
-  return text;
-}
-
-std::string align_left(std::string text, std::size_t width) {
-  text.resize(std::max(width, text.size()), ' ');
-  return text;
-}
-
-std::string exact_text(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
-
-std::string rounded_text(double value) {
-  const bool whole = std::abs(value) >= 1000 && std::abs(value) < 1e9;
-  if (whole) return concat(std::llround(value));
-  std::array<char, 32> text{};
-  char* const end = text.data() + text.size();
-  return {text.data(), std::to_chars(text.data(), end, value, std::chars_format::general, 4).ptr};
 }
 
 }  // namespace postern::cli

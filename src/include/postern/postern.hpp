@@ -38,6 +38,7 @@
 #include "postern/support/error.hpp"
 #include "postern/support/parallel.hpp"
 #include "postern/support/storage.hpp"
+#include "postern/sweep/sweep.hpp"
 #include "postern/trapdoor/block_trapdoor.hpp"
 #include "postern/trapdoor/extension.hpp"
 #include "postern/trapdoor/gadget.hpp"

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "encryption.hpp"
+#include "io/text.hpp"
+#include "schemes.hpp"
+#include "sweep/encryption_stand_in.hpp"
+#include "sweep/plans.hpp"
+#include "sweep/ring_axes.hpp"
+
+namespace postern::cli {
+namespace {
+
+constexpr std::string_view kDefaultSecurity = "128";
+constexpr std::string_view kDefaultAttributeCount = "4";
+
+// A point's flags as keygen takes them, which is with the attributes' names.
+EncryptionParams params_of(Arguments point) {
+  if (point.has("--attribute-count")) {
+    std::vector<std::string> names(point.count("--attribute-count", 0, 1, kMaxAttributes));
+    for (std::size_t at = 0; at < names.size(); ++at) names[at] = concat("a", at + 1);
+    point.set("--attributes", join(names, ","));
+  }
+  return chosen_encryption_params(point.text("--scheme"), point);
+}
+
+// Each scheme has its own, which its smallest parameters show.
+std::string default_depth(const std::string& scheme) {
+  Arguments smallest;
+  smallest.set("--scheme", scheme);
+  if (takes_flag(scheme, "--security")) smallest.set("--security", "0");
+  if (takes_flag(scheme, "--attribute-count")) smallest.set("--attribute-count", "1");
+  return describe(params_of(smallest)).field("depth").text;
+}
+
+// Labels spell out these defaults, so that a point is the same whether or not its flag names them.
+detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments) {
+  const bool own_ring = std::ranges::any_of(ring_flags(), [&](const Flag& flag) {
+    return arguments.has(flag.name) && takes_flag(scheme, flag.name);
+  });
+  const auto default_of = [&](std::string_view flag) {
+    if (flag == "--depth") return default_depth(scheme);
+    if (flag == "--security") return std::string(own_ring ? "0" : kDefaultSecurity);
+    return std::string(kDefaultAttributeCount);
+  };
+  detail::SchemeAxes result{scheme};
+  for (const Flag& flag : encryption_axis_flags()) {
+    if (!takes_flag(scheme, flag.name)) continue;
+    const auto values_of = [&](std::string_view item) {
+      return detail::range_values(flag.name, item);
+    };
+    const std::string list =
+        arguments.has(flag.name) ? arguments.text(flag.name) : default_of(flag.name);
+    result.axes.push_back({detail::list_values(list, values_of)});
+  }
+  if (!own_ring) return result;
+  require_complete_ring(arguments);
+  for (detail::ListedAxis& axis : ring_axes(arguments))
+    if (takes_flag(scheme, detail::flag_of_column(axis.values.front().name)))
+      result.axes.push_back(std::move(axis));
+  return result;
+}
+
+std::vector<std::string> takers(std::vector<std::string> schemes, std::string_view flag) {
+  std::erase_if(schemes, [&](const std::string& scheme) { return !takes_flag(scheme, flag); });
+  return schemes;
+}
+
+void measure_point(SweepRow& row) {
+  const detail::SweepPoint& point = row.state(detail::kInternal).point;
+  const EncryptionParams params = params_of(point.arguments);
+  const ThreadLimit threads = claim_threads(point);
+  measure_encryption(params, row);
+}
+
+}  // namespace
+
+Flags encryption_axis_flags() {
+  Flags flags = {
+      {"--security", "BITS", concat("the level (default: ", kDefaultSecurity, ", or 0 with --n)")},
+      {"--depth", "D", "as for keygen"},
+      {"--attribute-count", "N",
+       concat("attributes a1 to aN (default: ", kDefaultAttributeCount, ")")}};
+  for (Flag& flag : flags)
+    flag.help = concat(join(takers(encryption_names(), flag.name), ", "), ": ", flag.help);
+  return flags;
+}
+
+detail::SweepPlan encryption_plan(const std::vector<std::string>& schemes,
+                                  const Arguments& arguments) {
+  std::vector<std::string> axis_names;
+  for (const Flag& flag : encryption_axis_flags() + ring_flags()) {
+    if (takers(schemes, flag.name).empty())
+      arguments.refuse(flag.name, concat("is not for ", join(schemes, " or "),
+                                         "; leave it out, or choose one of ",
+                                         join(takers(encryption_names(), flag.name), ", ")));
+    axis_names.push_back(detail::column_of_flag(flag.name));
+  }
+  std::vector<detail::SchemeAxes> axes;
+  axes.reserve(schemes.size());
+  for (const std::string& scheme : schemes) axes.push_back(axes_of(scheme, arguments));
+
+  detail::RowLayout layout = layout_of(axes, axis_names, encryption_columns());
+  layout.schemes = encryption_names();
+  layout.key_of = key_without_defaults;
+  return {std::move(axes), std::move(layout), encryption_columns(), measure_point};
+}
+
+}  // namespace postern::cli

@@ -1,0 +1,97 @@
+// Turns a user's Sweep and its command line into a plan.
+#include "postern/sweep/sweep.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <iterator>
+
+#include "command_line.hpp"
+#include "names.hpp"
+#include "postern/support/detail/text.hpp"
+#include "postern/sweep/detail/console.hpp"
+#include "postern/sweep/detail/plan.hpp"
+
+namespace postern {
+namespace detail {
+namespace {
+
+std::vector<Flag> common_flags() {
+  std::vector<Flag> flags = sweep_flags();
+  flags.push_back({"--force", "", "Empty --out first, if it exists"});
+  flags.push_back({"--seed", "TEXT", "Reproducible randomness, for experiments only"});
+  flags.push_back({"--help", "", "Print this help"});
+  return flags;
+}
+
+std::vector<Flag> all_flags(const Sweep& sweep) {
+  std::vector<Flag> flags;
+  flags.reserve(sweep.axes.size());
+  for (const SweepAxis& axis : sweep.axes)
+    flags.push_back({flag_of_column(axis.name), "LIST",
+                     axis.values.empty() ? "Required" : concat("Default: ", axis.values)});
+  std::ranges::move(common_flags(), std::back_inserter(flags));
+  return flags;
+}
+
+std::string help_of(const Sweep& sweep) {
+  return concat("Sweep ", sweep.name, " over a grid, with one row for each point.\n\nOptions:\n",
+                flag_help(all_flags(sweep)),
+                "\nThe axes and --threads take lists, as in 24,27. Integers also take ranges:\n"
+                "24..30 counts up, 24..60:4 adds 4, 2..512:x4 multiplies.\n\nColumns: ",
+                join(sweep.columns, ", "), "\n");
+}
+
+ListedAxis listed(const SweepAxis& axis, const Arguments& arguments) {
+  const std::string flag = flag_of_column(axis.name);
+  const std::string list = arguments.text(flag, axis.values);
+  if (trim(list).empty())
+    throw UsageError(concat("the axis ", axis.name, " has no values; give ", flag, " a list"));
+  return {list_values(list, [&](std::string_view item) { return any_values(flag, item); })};
+}
+
+SweepPlan plan_of(const Sweep& sweep, const Arguments& arguments) {
+  SchemeAxes scheme{sweep.name};
+  std::vector<std::string> axis_names;
+  for (const SweepAxis& axis : sweep.axes) {
+    scheme.axes.push_back(listed(axis, arguments));
+    axis_names.push_back(axis.name);
+  }
+  return {.schemes = {scheme},
+          .layout = layout_of({scheme}, axis_names, sweep.columns),
+          .measurements = sweep.columns,
+          .measure = [&sweep](SweepRow& row) {
+            const ThreadLimit threads = claim_threads(row.state(kInternal).point);
+            sweep.measure(row);
+          }};
+}
+
+void run_with_words(const Sweep& sweep, const std::vector<std::string>& words) {
+  require_usable_names(sweep, common_flags());
+  if (!sweep.measure)
+    throw UsageError(concat("the sweep ", quote(sweep.name), " has no function; set its measure"));
+  Arguments arguments = read_flags(all_flags(sweep), words);
+  if (arguments.has("--help")) return print(help_of(sweep));
+  arguments.bind_seed("sweep");
+  run_plan(plan_of(sweep, arguments), arguments);
+}
+
+}  // namespace
+}  // namespace detail
+
+int run_sweep(const Sweep& sweep, std::vector<std::string> words) {
+  try {
+    detail::run_with_words(sweep, words);
+  } catch (const detail::ClosedPipe&) {
+    return 0;  // A reader such as `head` has all that it wants.
+  } catch (const std::exception&) {
+    detail::report_failure();
+    return 2;
+  }
+  return 0;
+}
+
+int run_sweep(const Sweep& sweep, int argc, const char* const* argv) {
+  return run_sweep(sweep, std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
+}
+
+}  // namespace postern

@@ -1,0 +1,331 @@
+// run_sweep as a program sees it. test/cli covers the files' forms, locks and shards in depth.
+#include "postern/sweep/sweep.hpp"
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include "helpers/scratch_folder.hpp"
+#include "postern/support/error.hpp"
+#include "postern/support/parallel.hpp"
+
+namespace postern::test {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using Words = std::vector<std::string>;
+
+Words lines_of(const std::string& text) {
+  std::istringstream stream(text);
+  Words lines;
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string contents(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+class OwnSweep : public testing::Test {
+ protected:
+  // Returns standard output, and keeps standard error.
+  std::string run(Words words, int status = 0) {
+    words.emplace_back("--min-time=0");
+    calls = 0;
+    Sweep counted = sweep;
+    if (sweep.measure) counted.measure = [&](SweepRow& row) { ++calls, sweep.measure(row); };
+    testing::internal::CaptureStdout();
+    testing::internal::CaptureStderr();
+    const int got = run_sweep(counted, words);
+    errors = testing::internal::GetCapturedStderr();
+    std::string output = testing::internal::GetCapturedStdout();
+    EXPECT_EQ(got, status) << errors;
+    return output;
+  }
+
+  std::vector<Json> rows(Words words = {}) {
+    words.emplace_back("--format=jsonl");
+    std::vector<Json> parsed;
+    for (const std::string& line : lines_of(run(words))) parsed.push_back(Json::parse(line));
+    return parsed;
+  }
+
+  std::string column(const std::string& name, const Words& words = {}) {
+    Json values = Json::array();
+    for (const Json& row : rows(words)) values.push_back(row.at(name));
+    return values.dump();
+  }
+
+  void resume(const std::string& path, Words words = {}) {
+    words.insert(words.end(), {"--out", path, "--resume"});
+    run(words);
+  }
+
+  void expect_failure(const Words& words, const std::string& cause) {
+    run(words, 2);
+    EXPECT_THAT(lines_of(errors), ElementsAre(testing::AllOf(HasSubstr(cause), HasSubstr("; "))));
+  }
+
+  void expect_refusal(Words words, const std::string& cause) {
+    words.insert(words.begin(), {"--out", "rows.csv"});
+    expect_failure(words, cause);
+    EXPECT_EQ(calls, 0) << cause;
+    EXPECT_FALSE(std::filesystem::exists("rows.csv")) << cause;
+  }
+
+  ScratchFolder folder;
+  Sweep sweep{"toy", {{"row_length", "4,8"}, {"mode", "a"}}, {"value"}, [](SweepRow& row) {
+                row.set("value", row.real("row_length") / 3);
+              }};
+  int calls = 0;
+  std::string errors;
+};
+
+TEST_F(OwnSweep, HasOneRowForEachPoint) {
+  const auto all = rows({"--mode", "a,b"});
+  ASSERT_EQ(all.size(), 4U);
+  Words names;
+  for (const auto& member : all[3].items()) names.push_back(member.key());
+  EXPECT_THAT(names, ElementsAre("scheme", "row_length", "mode", "threads", "value", "cpu",
+                                 "instruction_set", "version", "point", "reason", "status"));
+  EXPECT_EQ(all[3]["value"].get<double>(), 8.0 / 3);
+  EXPECT_THAT(all[3]["point"].get<std::string>(), StartsWith("toy row_length=8 mode=b threads="));
+  EXPECT_EQ(column("row_length", {"--row-length=1..5", "--shard", "1/2"}), "[2,4]");
+}
+
+TEST_F(OwnSweep, ReadsListsAndRanges) {
+  for (const auto& [list, values] :
+       {std::pair("24..26, 30", "[24,25,26,30]"), std::pair("2..64:x4,1..9:4", "[2,8,32,1,5,9]"),
+        std::pair("16,2^4,1.6e1,1e5,100000", "[16,100000]"), std::pair("-3,0.50,.5", "[-3,0.5]"),
+        std::pair("../a,1-2,nan,2^70", R"(["../a","1-2","nan","1180591620717411303424"])")})
+    EXPECT_EQ(column("mode", {"--row-length", "1", "--mode", list}), values);
+}
+
+TEST_F(OwnSweep, TakesTheWordsOfMain) {
+  const std::array words = {"program", "--row-length", "7", "--out", "rows.csv"};
+  EXPECT_EQ(run_sweep(sweep, words.size(), words.data()), 0);
+  EXPECT_THAT(contents("rows.csv"), HasSubstr("\ntoy,7,a,"));
+  expect_failure({"--out", "rows.csv"}, "--resume");
+  run({"--out", "rows.csv", "--force"});
+  EXPECT_THAT(contents("rows.csv"), Not(HasSubstr("\ntoy,7,a,")));
+  EXPECT_THAT(run({"--help"}), testing::ContainsRegex("--row-length LIST +Default: 4,8"));
+  EXPECT_EQ(calls, 0);
+}
+
+TEST_F(OwnSweep, RecordsEveryKindOfValue) {
+  sweep.axes = {};
+  sweep.columns = {"small", "huge", "wide", "single", "infinite", "text", "unset"};
+  sweep.measure = [](SweepRow& row) {
+    row.set("small", std::int8_t{-3});
+    row.set("huge", ~std::uint64_t{0});
+    row.set("wide", -(__int128_t{1} << 64) - 1);
+    row.set("single", 0.5F);
+    row.set("infinite", std::log2(0.0));
+    row.set("text", "12");
+  };
+  EXPECT_THAT(
+      rows().at(0).dump(),
+      HasSubstr(R"("small":-3,"huge":"18446744073709551615","wide":"-18446744073709551617",)"
+                R"("single":0.5,"infinite":"-inf","text":"12","unset":null)"));
+}
+
+TEST_F(OwnSweep, TimesWorkAndReturnsItsFirstResult) {
+  sweep.axes = {};
+  sweep.columns = {"value", "a_ms", "b_ms"};
+  int runs = 0;
+  sweep.measure = [&](SweepRow& row) {
+    row.set("value", *row.time("a_ms", [&] { return std::make_unique<int>(++runs); }));
+    row.time("b_ms", [&] { ++runs; });
+  };
+  const Json row = rows({"--repeats", "5"}).at(0);
+  EXPECT_EQ(runs, 10);
+  EXPECT_EQ(row["value"].get<int>(), 1);
+  EXPECT_TRUE(row["a_ms"].is_number() && row["b_ms"].is_number());
+}
+
+TEST_F(OwnSweep, SeedsEachPointAlone) {
+  sweep.columns = {"value", "draw_ms"};
+  sweep.measure = [](SweepRow& row) {
+    Rng& rng = row.rng();
+    const std::uint64_t first = row.time("draw_ms", [&] { return rng(); });
+    row.set("value", first ^ rng());
+  };
+  const auto both = rows({"--seed", "s", "--repeats", "1"});
+  EXPECT_NE(both.at(0)["value"], both.at(1)["value"]);
+  EXPECT_EQ(rows({"--seed=s", "--repeats=4", "--row-length=8"}).at(0)["value"], both[1]["value"]);
+  EXPECT_NE(rows({"--seed", "t"}).at(0)["value"], both[0]["value"]);
+  EXPECT_NE(column("value"), column("value"));
+}
+
+TEST_F(OwnSweep, RunsOnThePointsThreads) {
+  const ThreadLimit outer(2);
+  sweep.measure = [](SweepRow& row) { row.set("value", thread_count()); };
+  EXPECT_EQ(column("value", {"--row-length", "1", "--threads", "1,0"}), "[1,null]");
+}
+
+TEST_F(OwnSweep, GoesOnAfterAnImpossiblePoint) {
+  sweep.measure = [](SweepRow& row) {
+    const std::size_t length = row.count("row_length");
+    row.set("value", length);
+    if (length == 1) throw ParameterError("too short");
+    if (length == 2) throw SystemError("no disk");
+    if (length == 3) throw std::bad_alloc();
+    if (length == 5) throw std::logic_error("a bug; mend it");
+  };
+  const auto all = rows({"--row-length=-1,1..4"});
+  ASSERT_EQ(all.size(), 5U);
+  std::size_t at = 0;
+  for (const char* reason : {"out of range", "too short", "no disk", "out of memory"}) {
+    EXPECT_EQ(all[at]["status"], "impossible");
+    EXPECT_THAT(all[at++]["reason"].get<std::string>(), HasSubstr(reason));
+  }
+  EXPECT_EQ(all[1]["value"], 1);
+  EXPECT_EQ(all[4]["status"], "ok");
+  expect_failure({"--row-length", "5,4"}, "a bug");
+  EXPECT_EQ(calls, 1);
+}
+
+TEST_F(OwnSweep, StopsAtAMistakeInItsFunction) {
+  const std::pair<const char*, void (*)(SweepRow&)> mistakes[] = {
+      {"no column 'vlaue'", [](SweepRow& row) { row.set("vlaue", 1); }},
+      {"no column 'mode'", [](SweepRow& row) { row.set("mode", "b"); }},
+      {"no column 'status'", [](SweepRow& row) { row.time("status", [] { FAIL(); }); }},
+      {"no axis 'value'", [](SweepRow& row) { row.text("value"); }},
+      {"--mode: 'a'", [](SweepRow& row) { row.count("mode"); }},
+      {"--mode: 'a'", [](SweepRow& row) { row.real("mode"); }}};
+  for (const auto& [cause, measure] : mistakes) {
+    sweep.measure = measure;
+    expect_failure({}, cause);
+  }
+}
+
+TEST_F(OwnSweep, RefusesBadFlagsBeforeAnyWork) {
+  expect_refusal({"--length", "4"}, "'--length'");
+  expect_refusal({"--mode"}, "--mode needs a value");
+  expect_refusal({"--mode=a", "--mode=b"}, "twice");
+  expect_refusal({"--resume=no"}, "takes no value");
+  expect_refusal({"--mode="}, "no values");
+  expect_refusal({"--mode", "a,,b"}, "empty item");
+  expect_refusal({"--mode", "8..4"}, "rising range");
+  expect_refusal({"--mode", "0.5..2"}, "'0.5'");
+  expect_refusal({"--mode=1..400", "--row-length=1..400"}, "100000 points");
+  expect_refusal({"--seed="}, "--seed is empty");
+}
+
+TEST_F(OwnSweep, RefusesBadNamesBeforeAnyWork) {
+  for (const auto& [name, cause] :
+       {std::pair("Mode", "clashes with the axis 'Mode'"), std::pair("value", "clashes"),
+        std::pair("status", "every row"), std::pair("threads", "every row"),
+        std::pair("min_time", "--min-time"), std::pair("", "heading"), std::pair("a,b", "heading"),
+        std::pair("2a", "heading")}) {
+    sweep.axes[0].name = name;
+    expect_refusal({}, cause);
+  }
+  sweep.axes = {};
+  sweep.measure = nullptr;
+  expect_refusal({}, "no function");
+  sweep.name = "two\nlines";
+  expect_refusal({}, "cannot be named");
+}
+
+TEST_F(OwnSweep, PrintsAnAlignedTableInOrder) {
+  sweep.columns = {"value", "note"};
+  sweep.measure = [](SweepRow& row) {
+    std::cout << "measuring\n";
+    row.set("value", row.real("row_length") / 3);
+    row.set("note", row.count("row_length") < 8 ? "é\x1b" : "1.23456789012");
+  };
+  EXPECT_THAT(lines_of(run({"--row-length=4,2^12", "--mode=0.123456", "--threads=1"})),
+              ElementsAre(StartsWith("# postern "), "measuring",
+                          "scheme row_length   mode threads      value       note",
+                          "toy             4 0.1235       1      1.333      é\\x1b", "measuring",
+                          "scheme row_length   mode threads      value          note",
+                          "toy          4096 0.1235       1       1365 1.23456789012"));
+  EXPECT_THAT(run({"--mode=2,2.000001"}), HasSubstr(" 2.000001 "));
+}
+
+TEST_F(OwnSweep, TellsAllTextsApart) {
+  const Words texts = {"a b", "a  b", "ab",   "A b",  "a_b", "a-b", "a%20b",       "é",
+                       "è",   "\xff", "\xfe", "a\nb", "\"}", "=1",  "a threads=9", "point"};
+  for (const char* path : {"rows.csv", "rows.jsonl"})
+    for (const int expected : {1, 0})
+      for (const std::string& text : texts) {
+        resume(path, {"--row-length=1", "--mode", text});
+        EXPECT_EQ(calls, expected) << path << ", " << text;
+      }
+  EXPECT_EQ(lines_of(contents("rows.csv")).size(), texts.size() + 1);
+  EXPECT_THAT(contents("rows.csv"), HasSubstr(",'=1,"));
+}
+
+TEST_F(OwnSweep, TakesNoTextForADecimalMark) {
+  sweep.columns = {"value", "note"};
+  sweep.measure = [](SweepRow& row) {
+    row.set("value", row.real("row_length") / 8);
+    row.set("note", "1,5");
+  };
+  resume("rows.csv", {"--row-length=8,4,2"});
+  EXPECT_THAT(contents("rows.csv"), HasSubstr(",0.25,\"'1,5\","));
+  std::ofstream("sheet.csv") << "point;status;Row Length;mode;value;note\ntoy x=1;ok;1;a;0,5;\n";
+  resume("sheet.csv", {"--row-length=2"});
+  EXPECT_THAT(contents("sheet.csv"), EndsWith(";ok;2;a;0,25;\"'1,5\"\n"));
+}
+
+TEST_F(OwnSweep, ResumesAfterACutAnywhere) {
+  sweep.name = "my toy";
+  sweep.measure = [](SweepRow& row) { row.set("value", "{\"a\"}, "); };
+  for (const char* path : {"rows.csv", "rows.jsonl"}) {
+    resume(path);
+    const std::string whole = contents(path);
+    for (std::size_t cut = whole.rfind('\n', whole.size() - 2); cut < whole.size(); ++cut) {
+      std::filesystem::resize_file(path, cut);
+      resume(path);
+      ASSERT_EQ(contents(path), whole) << cut;
+    }
+  }
+}
+
+TEST_F(OwnSweep, LosesNothingWhenItGainsAColumnOrAnAxis) {
+  sweep.name = "value";  // A heading then reads like the first cell of a row.
+  resume("rows.csv");
+  const std::string before = contents("rows.csv");
+  sweep.columns.emplace_back("extra");
+  sweep.measure = [](SweepRow& row) { row.set("extra", 77); };
+  std::swap(sweep.axes[0], sweep.axes[1]);
+  resume("rows.csv");
+  EXPECT_EQ(contents("rows.csv"), before);
+
+  resume("rows.csv", {"--row-length=4,5,6"});
+  EXPECT_THAT(errors, HasSubstr("no column extra"));
+  sweep.axes.push_back({"level", "9"});
+  resume("rows.csv", {"--row-length=4"});
+  resume("rows.csv", {"--row-length=4"});
+  const Words old = lines_of(before);
+  EXPECT_THAT(lines_of(contents("rows.csv")),
+              ElementsAre(old[0], old[1], old[2], old[0] + ",extra", EndsWith(",ok,77"),
+                          EndsWith(",ok,77"), old[0] + ",extra,level", EndsWith(",ok,77,9")));
+}
+
+TEST_F(OwnSweep, LetsTheColumnsOfTheMachineStayDeleted) {
+  std::ofstream("rows.csv") << "value,mode,row_length,point,status\n";
+  resume("rows.csv", {"--row-length=3", "--threads=1"});
+  EXPECT_THAT(lines_of(contents("rows.csv")),
+              ElementsAre(testing::_, "1,a,3,toy row_length=3 mode=a threads=1,ok"));
+}
+
+}  // namespace
+}  // namespace postern::test
