@@ -64,7 +64,7 @@ RowLayout layout_of(const std::vector<SchemeAxes>& schemes, const std::vector<st
   for (const std::string& name : measurements) {
     if (const auto axis = std::ranges::find(columns, name, &RowColumn::name);
         axis != columns.end()) {
-      axis->table_width = std::max<std::size_t>(axis->table_width, 1);
+      axis->table_width = std::max(axis->table_width, kMeasurementWidth);
     } else {
       columns.push_back({.name = name,
                          .kind = any,

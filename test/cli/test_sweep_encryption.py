@@ -5,10 +5,20 @@ import unittest
 from test_sweep import SWEEP, SweepTest, csv_rows, points
 
 TOYS = f"{SWEEP} --security 0"
-MEASURED = (
-    "n modulus_bits rank security_bits log2_noise log2_failure setup_ms encapsulate_ms"
-    " decapsulate_ms public_key_bytes secret_key_bytes ciphertext_bytes"
-).split()
+MEASURED = [
+    "n",
+    "modulus_bits",
+    "rank",
+    "security_bits",
+    "log2_noise",
+    "log2_failure",
+    "setup_ms",
+    "encapsulate_ms",
+    "decapsulate_ms",
+    "public_key_bytes",
+    "secret_key_bytes",
+    "ciphertext_bytes",
+]
 
 
 class Encryption(SweepTest):

@@ -257,6 +257,8 @@ TEST_F(OwnSweep, PrintsAnAlignedTableInOrder) {
                           "scheme row_length   mode threads      value          note",
                           "toy          4096 0.1235       1       1365 1.23456789012"));
   EXPECT_THAT(run({"--mode=2,2.000001"}), HasSubstr(" 2.000001 "));
+  // Exactly, this real has no decimal mark.
+  EXPECT_THAT(run({"--row-length=3703703670369"}), HasSubstr(" 1.235e+12 "));
 }
 
 TEST_F(OwnSweep, TellsAllTextsApart) {

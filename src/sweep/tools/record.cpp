@@ -9,9 +9,8 @@
 namespace postern::detail {
 
 std::string Record::Field::shown(bool round_reals) const {
-  const bool rounds = round_reals && numeric && text.find_first_of(".e") != std::string::npos;
-  const std::optional<double> real = rounds ? parse_double(text) : std::nullopt;
-  return real ? rounded_text(*real) : printable(text);
+  const std::optional<double> value = round_reals && real ? parse_double(text) : std::nullopt;
+  return value ? rounded_text(*value) : printable(text);
 }
 
 Record& Record::put(Field field) {
@@ -29,7 +28,7 @@ Record& Record::set(std::string_view name, const Integer& value) {
 }
 
 Record& Record::set_real(std::string_view name, double value) {
-  return put({std::string(name), exact_text(value), true});
+  return put({std::string(name), exact_text(value), /*numeric=*/true, /*real=*/true});
 }
 
 Record& Record::set_all(const Record& other) {
@@ -51,7 +50,7 @@ Record Record::select(const std::vector<std::string>& names) const {
 std::string Record::to_json() const {
   std::vector<std::string> members;
   members.reserve(fields_.size());
-  for (const auto& [name, text, numeric] : fields_) {
+  for (const auto& [name, text, numeric, real] : fields_) {
     const std::string value = numeric ? text : json_string(text);
     members.push_back(concat(json_string(name), ": ", text.empty() ? "null" : value));
   }

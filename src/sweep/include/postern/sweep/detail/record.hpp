@@ -17,6 +17,7 @@ class Record {
     std::string name;
     std::string text{};    // Empty if there is no value.
     bool numeric = false;  // Whether JSON gives it without quotes.
+    bool real = false;     // Whether it came as a double, which may look like an integer.
 
     // For a terminal.
     std::string shown(bool round_reals) const;
