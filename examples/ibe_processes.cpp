@@ -51,5 +51,7 @@ bool receive_letter() {
 }
 
 int main() {
-  return take_turns({set_up_authority, send_letter, issue_keys, receive_letter}) ? 0 : 1;
+  const ScratchFolder folder;
+  for (const auto party : {set_up_authority, send_letter, issue_keys, receive_letter})
+    if (!in_process(party)) return 1;
 }

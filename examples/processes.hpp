@@ -4,13 +4,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <functional>
 #include <iostream>
 #include <string>
-#include <vector>
+#include <system_error>
 
 // The process succeeds if `party` returns true.
 inline pid_t start_process(const std::function<bool()>& party) {
@@ -33,15 +34,26 @@ inline bool succeeds(pid_t child) {
   return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-// Runs the parties one after another in a new folder, whose files are all that they share.
-inline bool take_turns(const std::vector<std::function<bool()>>& parties) {
-  const std::filesystem::path home = std::filesystem::current_path();
-  std::string folder = std::filesystem::temp_directory_path() / "postern-example-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return false;
-  std::filesystem::current_path(folder);
-  bool done = true;
-  for (const auto& party : parties) done = done && succeeds(start_process(party));
-  std::filesystem::current_path(home);
-  std::filesystem::remove_all(folder);
-  return done;
+inline bool in_process(const std::function<bool()>& party) {
+  return succeeds(start_process(party));
 }
+
+// While it lives, the process works in a new folder, which then goes with all its files.
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+    std::filesystem::current_path(path_);
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path(home_, ignored);
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+ private:
+  std::filesystem::path home_ = std::filesystem::current_path();
+  std::string path_ = std::filesystem::temp_directory_path() / "postern-example-XXXXXX";
+};

@@ -90,6 +90,8 @@ postern_test(errata SOURCES trapdoor/errata_test.cpp ${planted_copies} LINKS tes
 set_source_files_properties(trapdoor/samplers.cpp ${planted_copies} PROPERTIES COMPILE_OPTIONS -O1)
 postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
+postern_test(outside_signature SOURCES signature/outside_scheme_test.cpp LINKS postern::signature)
+postern_test(sweep SOURCES sweep/sweep_test.cpp LINKS postern::sweep nlohmann_json::nlohmann_json)
 postern_test(runtime SOURCES core/support/runtime_test.cpp
              LINKS postern::support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 postern_test(threads EACH_SIMD SOURCES signature/threads_test.cpp
@@ -138,6 +140,8 @@ postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cp
 target_compile_definitions(test_encryption PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 postern_test(encryption_limits SOURCES pke/limits_test.cpp LINKS postern::pke)
 target_include_directories(test_encryption_limits PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
+postern_test(kit SOURCES pke/kit_test.cpp pke/search_test.cpp LINKS postern::postern)
+add_test(NAME kit.table COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pke/test_table.py)
 postern_test(policies SOURCES pke/policy_test.cpp LINKS postern::pke)
 target_include_directories(test_policies PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 

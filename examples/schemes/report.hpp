@@ -33,4 +33,13 @@ struct Checks {
     std::cout << (holds ? "ok: " : "FAILED: ") << claim << '\n';
     if (!holds) ++failures;
   }
+  template <class Error>
+  void throws(std::string_view claim, const auto& step) {
+    try {
+      step();
+      (*this)(claim, false);
+    } catch (const Error&) {
+      (*this)(claim, true);
+    }
+  }
 };

@@ -8,6 +8,7 @@
 #include "io/streams.hpp"
 #include "io/text.hpp"
 #include "postern/support/detail/links.hpp"
+#include "postern/sweep/detail/axes.hpp"
 #include "schemes.hpp"
 
 namespace postern::cli {
@@ -15,18 +16,7 @@ namespace {
 
 using detail::FoundSet;
 
-// Only the schemes of the table are defined in this process.
-FoundSet set_named(std::string_view name) { return detail::find_set(name).value(); }
-
-std::string flag_of(const SchemeOption& option) {
-  std::string flag = "--" + option.name;
-  std::ranges::replace(flag, '_', '-');
-  return flag;
-}
-
-bool is_free_in(const FoundSet& found, const SchemeOption& option) {
-  return !found.is_whole() && !found.set->options.contains(option.name);
-}
+std::string flag_of(const SchemeOption& option) { return detail::flag_of_column(option.name); }
 
 double tenths(double value) { return std::round(10 * value) / 10; }
 
@@ -57,6 +47,12 @@ Record facts_of(const Label& label) {
 
 }  // namespace
 
+FoundSet set_named(std::string_view name) { return detail::find_set(name).value(); }
+
+bool is_open_in(const FoundSet& found, const SchemeOption& option) {
+  return !found.is_whole() && !found.set->options.contains(option.name);
+}
+
 std::vector<std::string> encryption_names(const SetFilter& suits) {
   std::vector<std::string> names;
   for (const FoundSet& found : detail::all_sets())
@@ -69,19 +65,24 @@ bool has_attributes(const FoundSet& found) { return found.entry->has_attributes(
 bool has_store(const FoundSet& found) { return found.entry->facts.keys == KeySource::store; }
 
 // Options of one name share a flag.
-Flags task_flags() {
+Flags option_flags() {
   std::map<std::string, std::vector<std::string>> meanings;
   for (const FoundSet& found : detail::all_sets())
     for (const SchemeOption& option : found.entry->facts.options)
-      if (is_free_in(found, option))
+      if (is_open_in(found, option))
         meanings[flag_of(option)].push_back(
             concat(found.set->name, ": ", option.meaning, " (default: ", option.usual, ")"));
-  Flags flags = {{"--attributes", "A,B,...",
-                  names_where(has_attributes) + ": all the attributes there will ever be"}};
+  Flags flags;
   for (const auto& [flag, texts] : meanings) flags.push_back({flag, "N", join(texts, "; ")});
-  flags.push_back({"--security", "BITS",
-                   names_where(std::not_fn(&FoundSet::is_whole)) + ": the level (default: 128)"});
   return flags;
+}
+
+Flags task_flags() {
+  return Flags{{"--attributes", "A,B,...",
+                names_where(has_attributes) + ": all the attributes there will ever be"}} +
+         option_flags() +
+         Flags{{"--security", "BITS",
+                names_where(std::not_fn(&FoundSet::is_whole)) + ": the level (default: 128)"}};
 }
 
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments) {
@@ -98,7 +99,7 @@ EncryptionParams chosen_encryption_params(const std::string& name, const Argumen
   if (has_attributes(found) && spec.attributes.empty())
     throw UsageError(concat(name, " needs all its attributes now; give --attributes A,B,..."));
   for (const SchemeOption& option : found.entry->facts.options)
-    if (!is_free_in(found, option))
+    if (!is_open_in(found, option))
       arguments.refuse(flag_of(option),
                        concat("is not for ", name, ", where it is ", spec.options[option.name],
                               "; choose --scheme ", found.entry->facts.name));

@@ -19,7 +19,13 @@ std::vector<std::string> encryption_names(const SetFilter& suits = {});
 std::string names_where(const SetFilter& suits);
 bool has_attributes(const detail::FoundSet& found);
 bool has_store(const detail::FoundSet& found);
-/// --attributes, --security and the schemes' options, which describe the task.
+/// In: one of those names.
+detail::FoundSet set_named(std::string_view name);
+/// Whether a flag may choose this option of the set's scheme.
+bool is_open_in(const detail::FoundSet& found, const SchemeOption& option);
+/// One for each name among the schemes' options, such as --depth.
+Flags option_flags();
+/// Those, --attributes and --security, which describe the task.
 Flags task_flags();
 /// From those flags and the ring's, for one of those names.
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments);

@@ -18,10 +18,11 @@ foreach(line IN LISTS lines)
 endforeach()
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
-postern_module(pke USES trapdoor SOURCES
+postern_module(pke USES trapdoor sweep SOURCES
   ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
   authority.cpp
   ciphertext.cpp
+  encryption_sweep.cpp
   encryptor.cpp
   files.cpp
   issuer.cpp

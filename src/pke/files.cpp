@@ -167,8 +167,7 @@ Trapdoor read_trapdoor_of(FieldReader& in, const EncryptionKey& key, const Label
   const Trapdoor trapdoor = Codec<Trapdoor>::read(in, key.params().name());
   in.end();
   if (trapdoor.params() != key.params().trapdoor_params() ||
-      trapdoor.public_matrix().matrix() !=
-          scheme_of(key.params()).delegated_row(key.parts(kInternal), path))
+      trapdoor.public_matrix().matrix() != row_for(key.parts(kInternal), path))
     throw_damaged("its trapdoor does not belong to its public key and label");
   return trapdoor;
 }

@@ -40,7 +40,7 @@ OwnSetup set_up(const EncryptionParams& params, const detail::Seed& seed,
   const std::size_t cols = scheme.y_cols(setting);
   std::optional<ShortMatrix> x;
   const auto make_y = [&](const PublicParts& so_far) {
-    SetupResult result = scheme.setup(so_far, coins.bytes);
+    SetupResult result = scheme.setup(so_far, {coins.bytes.begin(), coins.bytes.end()});
     if (result.y.ring() != params.ring() || result.y.rows() != setting.rank() ||
         result.y.cols() != cols || result.x.degree() != params.ring().degree())
       throw ParameterError(concat("the `setup` of ", params.name(), " gives a y of ",

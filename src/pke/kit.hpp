@@ -16,6 +16,8 @@ std::vector<std::size_t> part_columns(const EncryptionParams& params, const Labe
 // Of the binary file of a ciphertext with this canonical label.
 std::uint64_t stored_ciphertext_bytes(const EncryptionParams& params, const Label& label);
 
+// With every option of the scheme. Throws ParameterError if the scheme cannot have it.
+Task task_of(const EncryptionSpec& spec);
 // Parameters that were chosen before, and so are held to no level.
 EncryptionParams stored_params(const Task& task, const std::optional<TrapdoorParams>& trapdoor,
                                std::optional<SeededNoise> block_noise);
@@ -33,6 +35,8 @@ Xof add_parts(Xof xof, const Label& label);
 // All that the parameters have besides their scheme and their trapdoor.
 Xof add_task(Xof xof, const EncryptionParams& params);
 
+// [A | blocks_for].
+Matrix<> row_for(const PublicParts& key, const Label& label);
 // Whether implicit rejection could hide that a column of this secret is too long to decrypt.
 bool is_too_long(const ShortMatrix& x, const Ring& ring);
 

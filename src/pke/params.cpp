@@ -66,16 +66,6 @@ Task with_usual_options(Task task) {
   return task;
 }
 
-Task task_of(const EncryptionSpec& spec) {
-  Task task{&detail::entry_of(spec.scheme), spec.attributes, spec.options};
-  if (spec.depth && (*spec.depth != 0 || task.entry->option(kDepthOption) != nullptr) &&
-      task.options.emplace(kDepthOption, *spec.depth).first->second != *spec.depth)
-    throw ParameterError("`depth` and `options` give two depths; give only one");
-  task = with_usual_options(std::move(task));
-  require_task(task);
-  return task;
-}
-
 // What no ring can raise. Two names with one digest share their tags, and so their keys.
 std::size_t most_bits(const SchemeFacts& facts) {
   return facts.tags ? kTagDigestBits / 2 : detail::kSeedBits;
@@ -109,7 +99,7 @@ EncryptionSetting searched(const Task& task, const EncryptionSpec& spec) {
 }
 
 EncryptionSetting choose(const EncryptionSpec& spec) {
-  const Task task = task_of(spec);
+  const Task task = detail::task_of(spec);
   const std::string name = name_of(task, std::nullopt);
   if (const std::size_t most = most_bits(task.entry->facts); spec.security_bits > most)
     throw ParameterError(concat(name, " cannot reach ", spec.security_bits,
@@ -147,6 +137,16 @@ EncryptionSetting usable(EncryptionSetting setting) {
 }  // namespace
 
 namespace detail {
+
+Task task_of(const EncryptionSpec& spec) {
+  Task task{&entry_of(spec.scheme), spec.attributes, spec.options};
+  if (spec.depth && (*spec.depth != 0 || task.entry->option(kDepthOption) != nullptr) &&
+      task.options.emplace(kDepthOption, *spec.depth).first->second != *spec.depth)
+    throw ParameterError("`depth` and `options` give two depths; give only one");
+  task = with_usual_options(std::move(task));
+  require_task(task);
+  return task;
+}
 
 std::size_t part_bytes(const Ring& ring, std::size_t row_columns) {
   std::size_t bits = 0;

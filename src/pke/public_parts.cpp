@@ -87,12 +87,6 @@ Matrix<> PublicParts::expand_block(std::size_t index) const {
   return beside(pieces);
 }
 
-bool PublicParts::solves(const Matrix<>& extension, const ShortMatrix& x,
-                         const Matrix<>& target) const {
-  return x.rows() == matrix().cols() + extension.cols() && x.cols() == target.cols() &&
-         beside(matrix(), extension) * x == target;
-}
-
 const Matrix<Form::ntt>& PublicParts::head() const {
   return head_.get([&] { return to_ntt(detail::scheme_of(params_).head(*this)); });
 }

@@ -40,6 +40,8 @@ void require_option(const SchemeOption& option, const auto& require) {
               name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos,
           concat("has the option ", quote(name),
                  "; name it with lower-case letters, digits and underscores"));
+  require(name != "security" && name != "degree",
+          concat("has the option ", name, ", which every scheme has already; rename it"));
   require(option.least <= option.usual && option.usual <= option.most,
           concat("has the usual ", name, " ", option.usual, "; put it from `least` to `most`"));
 }

@@ -29,26 +29,64 @@ Label label_to_try(const EncryptionSetting& setting, Label::Kind kind) {
 
 }  // namespace
 
+Matrix<> detail::row_for(const PublicParts& key, const Label& label) {
+  std::vector<Matrix<>> row = scheme_of(key.setting()).blocks_for(key, label);
+  row.insert(row.begin(), key.matrix());
+  return beside(row);
+}
+
 std::size_t CpaScheme::blocks(const EncryptionSetting& /*setting*/) const { return 0; }
 std::size_t CpaScheme::y_cols(const EncryptionSetting& /*setting*/) const { return 0; }
 
-SetupResult CpaScheme::setup(const PublicParts& key, Bytes /*coins*/) const {
+SetupResult CpaScheme::setup(const PublicParts& key, const ByteVector& /*coins*/) const {
   refuse_without(key.setting(), "setup");
 }
 
-KeyMaterial CpaScheme::extract(const PublicParts& key, const Issuer& /*issuer*/,
-                               const Label& /*label*/, Rng& /*rng*/) const {
-  refuse_without(key.setting(), "extract");
+std::vector<Matrix<>> CpaScheme::blocks_for(const PublicParts& /*key*/,
+                                            const Label& /*label*/) const {
+  return {};
+}
+
+Matrix<> CpaScheme::target_for(const PublicParts& key, const Label& /*label*/) const {
+  return key.target();
+}
+
+// Under A alone, two preimages of one target differ by a short vector in its kernel.
+KeyMaterial CpaScheme::extract(const PublicParts& key, const Issuer& issuer, const Label& label,
+                               Rng& rng) const {
+  if (issuer.label.kind() != Label::Kind::none) refuse_without(key.setting(), "extract");
+  const std::vector<Matrix<>> extension = blocks_for(key, label);
+  const Matrix<> target = target_for(key, label);
+  if (!extension.empty())
+    return {label, sample_left(issuer.trapdoor, beside(extension), target, rng)};
+  const SchemeFacts& facts = detail::entry_of(key.setting()).facts;
+  if (facts.keys != KeySource::store || target == key.target())
+    throw ParameterError(detail::concat(
+        "keys of ", facts.name, " lie under A alone, where two for one target give the trapdoor ",
+        "away; give it `blocks_for`, or else KeySource::store and a `target_for` each label"));
+  return {label, issuer.trapdoor.sample_preimage(target, rng)};
+}
+
+bool CpaScheme::fits(const PublicParts& key, const KeyMaterial& secret) const {
+  const Matrix<> row = detail::row_for(key, secret.label);
+  return secret.x.rows() == row.cols() && secret.x.cols() == message_cols(key.ring()) &&
+         row * secret.x == target_for(key, secret.label);
+}
+
+void CpaScheme::encrypt(const PublicParts& key, const Label& label, Encryptor& out) const {
+  out.dual_regev(blocks_for(key, label), target_for(key, label));
+}
+
+std::optional<Poly<>> CpaScheme::phase(const PublicParts& /*key*/, const KeyMaterial& secret,
+                                       const Ciphertext& ciphertext) const {
+  if (secret.label != ciphertext.label()) return std::nullopt;
+  return ciphertext.parts().front().phase(secret.x);
 }
 
 std::optional<KeyMaterial> CpaScheme::combine(const PublicParts& /*key*/,
                                               const KeyMaterial& /*first*/,
                                               const KeyMaterial& /*second*/) const {
   return std::nullopt;
-}
-
-Matrix<> CpaScheme::delegated_row(const PublicParts& key, const Label& /*label*/) const {
-  refuse_without(key.setting(), "delegated_row");
 }
 
 Matrix<> CpaScheme::head(const PublicParts& key) const { return key.matrix(); }

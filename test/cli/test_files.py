@@ -135,10 +135,15 @@ class Destinations(FileTest):
 
 
 class PublicHalves(FileTest):
+    def test_a_key_of_an_outside_scheme_shows_only_its_header(self) -> None:
+        key = SAMPLES / "user-levels/decryption-key"
+        self.assertIn(b"user-levels", self.postern(f"inspect '{key}'").stdout)
+        self.assertIn(b"its own program", self.postern(f"convert '{key}' --public", status=2).stderr)
+
     def test_every_stored_secret_gives_its_public_key_and_fingerprint(self) -> None:
         owners = {}
         for secret_kind, public_kind in PUBLIC_KINDS.items():
-            secrets = sorted(SAMPLES.glob(f"*/{secret_kind}"))
+            secrets = sorted(set(SAMPLES.glob(f"*/{secret_kind}")) - set(SAMPLES.glob("user-*/*")))
             self.assertTrue(secrets, secret_kind)
             for secret in secrets:
                 public = secret.with_name(public_kind)

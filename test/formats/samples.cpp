@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "pke/users_schemes.hpp"
 #include "postern/support/detail/bit_stream.hpp"
 
 namespace postern::test {
@@ -40,6 +41,8 @@ SampleSet read_set(const fs::path& folder) {
 }  // namespace
 
 Object decode(const StoredObject& stored) {
+  defined<Levels>();
+  defined<ModuleKem>();
   return decode_one_of(stored, static_cast<const Object*>(nullptr));
 }
 

@@ -5,6 +5,7 @@
 
 #include "formats/archives.hpp"
 #include "formats/samples.hpp"
+#include "pke/users_schemes.hpp"
 #include "postern/pke/authority.hpp"
 #include "postern/pke/stream.hpp"
 #include "postern/trapdoor/extension.hpp"
@@ -81,6 +82,10 @@ class SetWriter {
     user(key, {});
     encrypted_file(key, Aead::aes_256_gcm, 1);
     encrypted_file(key, Aead::chacha20_poly1305, 1600);  // Two chunks.
+  }
+
+  void receiver(const EncryptionSpec& spec) {
+    user(DecryptionKey::generate(EncryptionParams(spec), rng_), {});
   }
 
   void ibe(const EncryptionParams& params, std::initializer_list<std::string_view> earlier) {
@@ -172,7 +177,12 @@ void write_signatures(const fs::path& root) {
   }
 }
 
-void write_custom(const fs::path& root) { SetWriter(root / "custom", kAllForms).users_struct(); }
+void write_custom(const fs::path& root) {
+  SetWriter(root / "custom", kAllForms).users_struct();
+  SetWriter(root / "user-levels", kWithJson)
+      .authority(levels_spec(), Label::of("zoë", 3), Label::of("zoë", 3));
+  SetWriter(root / "user-module-kem", kBinary).receiver(module_kem_spec());
+}
 
 void write_encryption(const fs::path& root) {
   using enum EncryptionScheme;
@@ -181,6 +191,12 @@ void write_encryption(const fs::path& root) {
   SetWriter(root / "ibe-128", kBinary).ibe(EncryptionParams::named("ibe-128"), {});
   SetWriter(root / "ibe", kAllForms)
       .ibe(EncryptionParams({.scheme = gpv_ibe, .security_bits = 0}), {"carol"});
+  SetWriter(root / "ibe-module", kBinary)
+      .ibe(EncryptionParams({.scheme = gpv_ibe,
+                             .security_bits = 0,
+                             .trapdoor_params = TrapdoorParams(
+                                 {.degree = 64, .modulus_bits = 40, .base = 1 << 14, .rank = 2})}),
+           {});
   SetWriter(root / "tag-ibe", kBinary)
       .authority({.scheme = hibe, .depth = 1, .security_bits = 0}, Label::identity("zoë"),
                  Label::identity("zoë"));

@@ -216,7 +216,7 @@ TEST_P(EveryScheme, SurvivesEveryFormAndThreadCount) {
     EXPECT_EQ(copy.decapsulate(loaded<Ciphertext>(stored(ciphertext, form))), shared_key);
   }
   std::string json = stored(key, FileForm::json);
-  char& digit = json[json.find(',', json.find("\"x\":")) - 1];
+  char& digit = json[json.find_first_of(",]", json.find("\"x\":")) - 1];
   digit = digit == '1' ? '2' : '1';
   EXPECT_THAT(refusal<DecryptionKey>(json), HasSubstr("does not belong"));
 }

@@ -22,8 +22,8 @@ inline EncryptionParams toy_params(EncryptionScheme scheme, std::optional<std::s
 }
 
 inline DecryptionKey key_for(const EncryptionParams& params, const Label& label, Rng& rng) {
-  if (params.scheme() == EncryptionScheme::lpr) return DecryptionKey::generate(params, rng);
-  if (params.scheme() == EncryptionScheme::gpv_ibe)
+  if (params.facts().keys == KeySource::receiver) return DecryptionKey::generate(params, rng);
+  if (params.facts().keys == KeySource::store)
     return detail::derive_identity_key(detail::generate_master_key(params, rng), label);
   return MasterKey::generate(params, rng).extract(label, rng);
 }

@@ -1,5 +1,6 @@
 #include "kit.hpp"
 #include "pke/toys.hpp"
+#include "pke/users_schemes.hpp"
 #include "timing/secrets.hpp"
 
 namespace postern::test {
@@ -49,6 +50,11 @@ TEST_F(Decapsulation, Abe) {
   const Label policy = Label::policy("a or b");
   check(toy_params(cp_abe), held, policy);
   check(toy_params(kp_abe, 1), policy, held);
+}
+
+TEST_F(Decapsulation, OutsideSchemes) {
+  check(EncryptionParams(levels_spec()), Label::of("x", 1), Label::of("x", 1));
+  check(EncryptionParams(module_kem_spec()), {}, {});
 }
 
 }  // namespace

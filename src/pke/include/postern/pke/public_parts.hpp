@@ -44,11 +44,6 @@ class PublicParts {
     return block(index) + setting().tags(detail::kInternal).tag(fields...) * setting().gadget();
   }
 
-  /// Whether [A | extension] x is that target, or else u. It is false for an x of another shape.
-  bool solves(const Matrix<>& extension, const ShortMatrix& x, const Matrix<>& target) const;
-  bool solves(const Matrix<>& extension, const ShortMatrix& x) const {
-    return solves(extension, x, target());
-  }
   /// CpaScheme::head, which is kept.
   const Matrix<Form::ntt>& head() const;
 

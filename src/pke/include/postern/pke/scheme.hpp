@@ -23,7 +23,8 @@ struct KeyMaterial {
   Label label;
   ShortMatrix x;      ///< Of any shape. No column may be longer than q / 16.
   Circuit circuit{};  ///< Only a key whose label is a policy may have one.
-  /// What `extract` gives a key that may delegate. The other calls get the key without it.
+  /// What `extract` gives a key that may delegate: a trapdoor for [A | blocks_for]. The other calls
+  /// get the key without it.
   std::optional<Trapdoor> trapdoor{};
 };
 
@@ -106,32 +107,46 @@ class CpaScheme {
   virtual SchemeFacts facts() const = 0;
   /// The width of the noise in `phase`, for the worst key that the setting is to allow.
   virtual double noise(const EncryptionSetting& setting) const = 0;
-  /// It must be a function of its arguments, since decapsulation runs it again.
-  virtual void encrypt(const PublicParts& key, const Label& label, Encryptor& out) const = 0;
-  /// floor(q/2) times the message, plus noise; or nothing, if the labels do not match.
-  virtual std::optional<Poly<>> phase(const PublicParts& key, const KeyMaterial& secret,
-                                      const Ciphertext& ciphertext) const = 0;
-  /// Whether a secret from a file, of any shape, belongs to the public key and to its label.
-  virtual bool fits(const PublicParts& key, const KeyMaterial& secret) const = 0;
   /// @}
 
-  /// @name Setup and keys
-  /// For an authority, the library generates A and its trapdoor.
+  /// @name The equation of a key
+  /// A key for a label is a short x with [A | blocks_for] x = target_for. The library generates A
+  /// and its trapdoor.
   /// @{
   /// How many uniform blocks the public key has. The default is none.
   virtual std::size_t blocks(const EncryptionSetting& setting) const;
-  /// The columns of y, which has d rows. Unless it is 0, the default, `setup` is called.
-  virtual std::size_t y_cols(const EncryptionSetting& setting) const;
-  /// The coins are 32 secret, uniform bytes.
-  virtual SetupResult setup(const PublicParts& key, Bytes coins) const;
-  /// A scheme with an authority needs this.
+  /// The default is none.
+  virtual std::vector<Matrix<>> blocks_for(const PublicParts& key, const Label& label) const;
+  /// The default is the public key's u.
+  virtual Matrix<> target_for(const PublicParts& key, const Label& label) const;
+  /// @}
+
+  /// @name The algorithms
+  /// The defaults are those of identity-based encryption under that equation.
+  /// @{
+  /// The default is sample_left, at the width of the issuer's trapdoor.
   virtual KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
                               Rng& rng) const;
+  /// Whether a secret from a file, of any shape, belongs to the public key and to its label.
+  virtual bool fits(const PublicParts& key, const KeyMaterial& secret) const;
+  /// It must be a function of its arguments, since decapsulation runs it again.
+  virtual void encrypt(const PublicParts& key, const Label& label, Encryptor& out) const;
+  /// floor(q/2) times the message, plus noise; or nothing, if the labels do not match. By default
+  /// they must be equal.
+  virtual std::optional<Poly<>> phase(const PublicParts& key, const KeyMaterial& secret,
+                                      const Ciphertext& ciphertext) const;
   /// The key that two keys make together, or by default nothing.
   virtual std::optional<KeyMaterial> combine(const PublicParts& key, const KeyMaterial& first,
                                              const KeyMaterial& second) const;
-  /// A scheme that delegates needs this: the matrix that the trapdoor of such a key opens.
-  virtual Matrix<> delegated_row(const PublicParts& key, const Label& label) const;
+  /// @}
+
+  /// @name A setup of its own
+  /// A scheme without an authority needs this.
+  /// @{
+  /// The columns of y, which has d rows. Unless it is 0, the default, `setup` is called.
+  virtual std::size_t y_cols(const EncryptionSetting& setting) const;
+  /// The coins are 32 secret, uniform bytes.
+  virtual SetupResult setup(const PublicParts& key, const ByteVector& coins) const;
   /// @}
 
   /// @name The shape of a ciphertext

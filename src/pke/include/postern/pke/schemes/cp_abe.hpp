@@ -4,7 +4,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 
 #include "postern/pke/scheme.hpp"
 
@@ -23,19 +22,17 @@ class CpAbe : public CpaScheme {
   std::size_t blocks(const EncryptionSetting& setting) const override {
     return 2 * setting.attributes().size();
   }
-
-  KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& attributes,
-                      Rng& rng) const override {
-    const Matrix<> extension =
-        of_key(key.setting(), attributes, std::bind_front(&PublicParts::block, &key));
-    return {attributes, sample_left(issuer.trapdoor, extension, key.target(), rng)};
+  std::vector<Matrix<>> blocks_for(const PublicParts& key, const Label& attributes) const override {
+    return of_key(key.setting(), attributes, [&](std::size_t index) { return key.block(index); });
   }
+  /// A receiver needs the blocks in NTT form alone, so this keeps none.
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     const EncryptionSetting& setting = key.setting();
+    const auto expand = [&](std::size_t index) { return key.expand_block(index); };
     return secret.x.rows() == setting.columns(setting.attributes().size()) &&
-           key.solves(
-               of_key(setting, secret.label, std::bind_front(&PublicParts::expand_block, &key)),
-               secret.x);
+           secret.x.cols() == key.target().cols() &&
+           beside(key.matrix(), beside(of_key(setting, secret.label, expand))) * secret.x ==
+               key.target();
   }
 
   Label canonical(const EncryptionSetting& setting, const Label& policy) const override {
@@ -64,15 +61,15 @@ class CpAbe : public CpaScheme {
     for (std::size_t part = 0; part < clauses.size(); ++part) {
       const std::vector<std::size_t> allowed = allowed_by(setting, clauses[part]);
       if (!std::ranges::includes(allowed, used_by(setting, secret.label))) continue;
-      const Matrix<> kept = of_key(setting, secret.label, [&](std::size_t block) {
+      const auto kept = of_key(setting, secret.label, [&](std::size_t block) {
         return ciphertext.block(std::ranges::lower_bound(allowed, block) - allowed.begin(), part);
       });
-      return ciphertext.with_blocks(kept, part).phase(secret.x);
+      return ciphertext.with_blocks(beside(kept), part).phase(secret.x);
     }
     return std::nullopt;
   }
 
-  /// The proof takes these blocks from its LWE instance as they are, so their noise hides no R.
+  /// The proof's short matrices lie only in blocks that its challenge lacks, so none needs hiding.
   SeededNoise block_noise(const EncryptionSetting& /*setting*/) const override {
     return SeededNoise::narrow();
   }
@@ -102,17 +99,12 @@ class CpAbe : public CpaScheme {
     return indices;
   }
 
-  // The matrices block(index) side by side, for each index that the key uses.
-  static Matrix<> of_key(const EncryptionSetting& setting, const Label& attributes,
-                         const auto& block) {
-    const std::vector<std::size_t> used = used_by(setting, attributes);
-    std::optional<Matrix<>> row;
-    for (std::size_t i = 0; i < used.size(); ++i) {
-      const Matrix<>& next = block(used[i]);
-      if (!row) row.emplace(setting.ring(), next.rows(), used.size() * next.cols());
-      row->set_block(0, i * next.cols(), next);
-    }
-    return std::move(row).value();
+  // block(index), for each index that the key uses.
+  static std::vector<Matrix<>> of_key(const EncryptionSetting& setting, const Label& attributes,
+                                      const auto& block) {
+    std::vector<Matrix<>> used;
+    for (const std::size_t index : used_by(setting, attributes)) used.push_back(block(index));
+    return used;
   }
 };
 

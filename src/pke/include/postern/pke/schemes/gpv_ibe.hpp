@@ -20,24 +20,15 @@ class GpvIbe : public CpaScheme {
             .sets = {{.name = "ibe-128", .trapdoor = at_128}}};
   }
 
+  Matrix<> target_for(const PublicParts& key, const Label& identity) const override {
+    return for_each_target(key, identity, [](const UniformTarget& u) { return u.matrix(); });
+  }
+  /// An approximate trapdoor takes its targets only as they were hashed.
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& identity,
                       Rng& rng) const override {
     return {identity, for_each_target(key, identity, [&](const UniformTarget& u) {
               return issuer.trapdoor.sample_preimage(u, rng);
             })};
-  }
-  bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
-    return secret.x.rows() == key.matrix().cols() && secret.x.cols() == message_cols(key.ring()) &&
-           key.matrix() * secret.x == target(key, secret.label);
-  }
-
-  void encrypt(const PublicParts& key, const Label& identity, Encryptor& out) const override {
-    out.dual_regev({}, target(key, identity));
-  }
-  std::optional<Poly<>> phase(const PublicParts& /*key*/, const KeyMaterial& secret,
-                              const Ciphertext& ciphertext) const override {
-    if (secret.label != ciphertext.label()) return std::nullopt;
-    return ciphertext.parts().front().phase(secret.x);
   }
 
   double noise(const EncryptionSetting& setting) const override {
@@ -55,9 +46,6 @@ class GpvIbe : public CpaScheme {
     for (std::size_t col = 0; col < message_cols(key.ring()); hash.add(col++))
       columns.push_back(make(UniformTarget::hashed(key.setting().trapdoor(), hash)));
     return columns.size() == 1 ? std::move(columns.front()) : beside(columns);
-  }
-  static Matrix<> target(const PublicParts& key, const Label& identity) {
-    return for_each_target(key, identity, [](const UniformTarget& u) { return u.matrix(); });
   }
 };
 

@@ -23,6 +23,9 @@ class Hibe : public CpaScheme {
   std::size_t blocks(const EncryptionSetting& setting) const override {
     return setting.option("depth");
   }
+  std::vector<Matrix<>> blocks_for(const PublicParts& key, const Label& path) const override {
+    return levels_from(key, path, 0);
+  }
 
   KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& path,
                       Rng& rng) const override {
@@ -37,13 +40,6 @@ class Hibe : public CpaScheme {
                                         ? issuer.trapdoor.sampler({.stddev = width})
                                         : issuer.trapdoor.sampler();
     return {path, sample_left(sampler, beside(below), key.target(), rng), {}, own};
-  }
-  bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
-    return secret.x.rows() == key.setting().columns(secret.label.parts().size()) &&
-           key.solves(beside(levels_from(key, secret.label, 0)), secret.x);
-  }
-  Matrix<> delegated_row(const PublicParts& key, const Label& path) const override {
-    return beside(key.matrix(), beside(levels_from(key, path, 0)));
   }
 
   std::vector<std::size_t> columns(const EncryptionSetting& setting,

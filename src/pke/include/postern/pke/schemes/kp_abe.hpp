@@ -38,11 +38,13 @@ class KpAbe : public CpaScheme {
   }
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
     const EncryptionSetting& setting = key.setting();
-    return secret.x.rows() == setting.columns(1) && setting.tolerates(key_noise(setting, secret)) &&
-           secret.circuit.computes(Policy(secret.label, setting.attributes())) &&
-           key.solves(secret.circuit.public_block(
-                          setting.gadget(), std::bind_front(&PublicParts::expand_block, &key)),
-                      secret.x);
+    if (secret.x.rows() != setting.columns(1) || secret.x.cols() != key.target().cols() ||
+        !setting.tolerates(key_noise(setting, secret)) ||
+        !secret.circuit.computes(Policy(secret.label, setting.attributes())))
+      return false;
+    const Matrix<> extension = secret.circuit.public_block(
+        setting.gadget(), std::bind_front(&PublicParts::expand_block, &key));
+    return beside(key.matrix(), extension) * secret.x == key.target();
   }
 
   void encrypt(const PublicParts& key, const Label& attributes, Encryptor& out) const override {

@@ -23,7 +23,7 @@ class Lpr : public CpaScheme {
   }
 
   std::size_t y_cols(const EncryptionSetting& /*setting*/) const override { return 1; }
-  SetupResult setup(const PublicParts& key, Bytes coins) const override {
+  SetupResult setup(const PublicParts& key, const ByteVector& coins) const override {
     ShortMatrix x = binomial_noise(key.ring(), coins, 0);
     return {a(key) * x + binomial_noise(key.ring(), coins, 1), std::move(x)};
   }
@@ -41,10 +41,6 @@ class Lpr : public CpaScheme {
     const Matrix<> products = to_coeff(to_ntt(Matrix<>(key.ring(), small(0))) * key.head());
     out.add({products.col_range(0, 1) + small(1),
              add_message(products.col_range(1, 1) + small(2), out.message())});
-  }
-  std::optional<Poly<>> phase(const PublicParts& /*key*/, const KeyMaterial& secret,
-                              const Ciphertext& ciphertext) const override {
-    return ciphertext.parts().front().phase(secret.x);
   }
 
   /// r e - e' x + e'': 2n products, and one term more.

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "encryption.hpp"
+#include "io/text.hpp"
+#include "schemes.hpp"
+#include "sweep/plans.hpp"
+#include "sweep/ring_axes.hpp"
+
+namespace postern::cli {
+namespace {
+
+constexpr std::string_view kDefaultSecurity = "128";
+constexpr std::string_view kDefaultAttributeCount = "4";
+
+// Null unless the flag sets an option that the scheme leaves open.
+const SchemeOption* option_behind(const std::string& scheme, std::string_view flag) {
+  const detail::FoundSet found = set_named(scheme);
+  const SchemeOption* option = found.entry->option(detail::column_of_flag(flag));
+  return option != nullptr && is_open_in(found, *option) ? option : nullptr;
+}
+
+bool takes_flag(const std::string& scheme, std::string_view flag) {
+  if (flag == "--attribute-count") return has_attributes(set_named(scheme));
+  if (std::ranges::count(option_flags(), flag, &Flag::name) != 0)
+    return option_behind(scheme, flag) != nullptr;
+  return !set_named(scheme).is_whole();
+}
+
+// A point's flags as keygen takes them, which is with the attributes' names.
+EncryptionParams params_of(Arguments point) {
+  if (point.has("--attribute-count")) {
+    std::vector<std::string> names(point.count("--attribute-count", 0, 1, kMaxAttributes));
+    for (std::size_t at = 0; at < names.size(); ++at) names[at] = concat("a", at + 1);
+    point.set("--attributes", join(names, ","));
+  }
+  return chosen_encryption_params(point.text("--scheme"), point);
+}
+
+// Labels spell out these defaults, so that a point is the same whether or not its flag names them.
+detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments) {
+  const bool own_ring = std::ranges::any_of(ring_flags(), [&](const Flag& flag) {
+    return arguments.has(flag.name) && takes_flag(scheme, flag.name);
+  });
+  const auto default_of = [&](std::string_view flag) {
+    if (const SchemeOption* option = option_behind(scheme, flag)) return concat(option->usual);
+    if (flag == "--security") return std::string(own_ring ? "0" : kDefaultSecurity);
+    return std::string(kDefaultAttributeCount);
+  };
+  detail::SchemeAxes result{scheme};
+  for (const Flag& flag : encryption_axis_flags()) {
+    if (!takes_flag(scheme, flag.name)) continue;
+    const auto values_of = [&](std::string_view item) {
+      return detail::range_values(flag.name, item);
+    };
+    const std::string list =
+        arguments.has(flag.name) ? arguments.text(flag.name) : default_of(flag.name);
+    result.axes.push_back({detail::list_values(list, values_of)});
+  }
+  if (!own_ring) return result;
+  require_complete_ring(arguments);
+  for (detail::ListedAxis& axis : ring_axes(arguments))
+    if (takes_flag(scheme, detail::flag_of_column(axis.values.front().name)))
+      result.axes.push_back(std::move(axis));
+  return result;
+}
+
+std::vector<std::string> takers(std::vector<std::string> schemes, std::string_view flag) {
+  std::erase_if(schemes, [&](const std::string& scheme) { return !takes_flag(scheme, flag); });
+  return schemes;
+}
+
+void measure_point(SweepRow& row) {
+  const detail::SweepPoint& point = row.state(detail::kInternal).point;
+  const EncryptionParams params = params_of(point.arguments);
+  const ThreadLimit threads = claim_threads(point);
+  detail::measure_encryption(params, row);
+}
+
+}  // namespace
+
+Flags encryption_axis_flags() {
+  Flags flags = {
+      {"--security", "BITS", concat("the level (default: ", kDefaultSecurity, ", or 0 with --n)")},
+      {"--attribute-count", "N",
+       concat("attributes a1 to aN (default: ", kDefaultAttributeCount, ")")}};
+  for (Flag& flag : flags)
+    flag.help = concat(join(takers(encryption_names(), flag.name), ", "), ": ", flag.help);
+  return Flags{flags.front()} + option_flags() + Flags{flags.back()};
+}
+
+detail::SweepPlan encryption_plan(const std::vector<std::string>& schemes,
+                                  const Arguments& arguments) {
+  std::vector<std::string> axis_names;
+  for (const Flag& flag : encryption_axis_flags() + ring_flags()) {
+    if (takers(schemes, flag.name).empty())
+      arguments.refuse(flag.name, concat("is not for ", join(schemes, " or "),
+                                         "; leave it out, or choose one of ",
+                                         join(takers(encryption_names(), flag.name), ", ")));
+    axis_names.push_back(detail::column_of_flag(flag.name));
+  }
+  std::vector<detail::SchemeAxes> axes;
+  axes.reserve(schemes.size());
+  for (const std::string& scheme : schemes) axes.push_back(axes_of(scheme, arguments));
+
+  detail::RowLayout layout = layout_of(axes, axis_names, detail::encryption_columns());
+  layout.schemes = encryption_names();
+  layout.key_of = key_without_defaults;
+  return {std::move(axes), std::move(layout), detail::encryption_columns(), measure_point};
+}
+
+}  // namespace postern::cli
