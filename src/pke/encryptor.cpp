@@ -13,11 +13,12 @@ ByteVector Encryptor::coins() const {
   return setting.hash("clause", coins_.span(), count_).bytes(kMessageBytes);
 }
 
-void Encryptor::dual_regev(const std::vector<Matrix<>>& blocks,
-                           const std::optional<Matrix<>>& target) {
-  const EncryptionSetting& setting = key_.setting();
-  const RowBlocks row{blocks.size(), blocks.empty() ? 0 : setting.block_cols(),
-                      setting.block_noise(), [&](std::size_t i) { return to_ntt(blocks[i]); }};
+void Encryptor::dual_regev(std::vector<Matrix<>> blocks, const std::optional<Matrix<>>& target) {
+  std::optional<Matrix<>> all = detail::joined(std::move(blocks));
+  RowBlocks row;
+  if (all)
+    row = {1, all->cols(), key_.setting().block_noise(),
+           [&](std::size_t /*only*/) { return to_ntt(std::move(*all)); }};
   target ? dual_regev(row, to_ntt(*target)) : dual_regev(row, key_.target_ntt(detail::kInternal));
 }
 

@@ -35,8 +35,8 @@ Xof add_parts(Xof xof, const Label& label);
 // All that the parameters have besides their scheme and their trapdoor.
 Xof add_task(Xof xof, const EncryptionParams& params);
 
-// [A | blocks_for].
-Matrix<> row_for(const PublicParts& key, const Label& label);
+// The blocks side by side, if there are any.
+std::optional<Matrix<>> joined(std::vector<Matrix<>> blocks);
 // Whether implicit rejection could hide that a column of this secret is too long to decrypt.
 bool is_too_long(const ShortMatrix& x, const Ring& ring);
 

@@ -29,10 +29,9 @@ Label label_to_try(const EncryptionSetting& setting, Label::Kind kind) {
 
 }  // namespace
 
-Matrix<> detail::row_for(const PublicParts& key, const Label& label) {
-  std::vector<Matrix<>> row = scheme_of(key.setting()).blocks_for(key, label);
-  row.insert(row.begin(), key.matrix());
-  return beside(row);
+std::optional<Matrix<>> detail::joined(std::vector<Matrix<>> blocks) {
+  if (blocks.empty()) return std::nullopt;
+  return blocks.size() == 1 ? std::move(blocks.front()) : beside(blocks);
 }
 
 std::size_t CpaScheme::blocks(const EncryptionSetting& /*setting*/) const { return 0; }
@@ -55,10 +54,9 @@ Matrix<> CpaScheme::target_for(const PublicParts& key, const Label& /*label*/) c
 KeyMaterial CpaScheme::extract(const PublicParts& key, const Issuer& issuer, const Label& label,
                                Rng& rng) const {
   if (issuer.label.kind() != Label::Kind::none) refuse_without(key.setting(), "extract");
-  const std::vector<Matrix<>> extension = blocks_for(key, label);
+  const std::optional<Matrix<>> extension = detail::joined(blocks_for(key, label));
   const Matrix<> target = target_for(key, label);
-  if (!extension.empty())
-    return {label, sample_left(issuer.trapdoor, beside(extension), target, rng)};
+  if (extension) return {label, sample_left(issuer.trapdoor, *extension, target, rng)};
   const SchemeFacts& facts = detail::entry_of(key.setting()).facts;
   if (facts.keys != KeySource::store || target == key.target())
     throw ParameterError(detail::concat(
@@ -68,9 +66,12 @@ KeyMaterial CpaScheme::extract(const PublicParts& key, const Issuer& issuer, con
 }
 
 bool CpaScheme::fits(const PublicParts& key, const KeyMaterial& secret) const {
-  const Matrix<> row = detail::row_for(key, secret.label);
-  return secret.x.rows() == row.cols() && secret.x.cols() == message_cols(key.ring()) &&
-         row * secret.x == target_for(key, secret.label);
+  const PublicMatrix& a = key.matrix();
+  const ShortMatrix& x = secret.x;
+  const std::optional<Matrix<>> extension = detail::joined(blocks_for(key, secret.label));
+  return x.rows() == a.cols() + (extension ? extension->cols() : 0) &&
+         x.cols() == message_cols(key.ring()) &&
+         (extension ? beside(a, *extension) * x : a * x) == target_for(key, secret.label);
 }
 
 void CpaScheme::encrypt(const PublicParts& key, const Label& label, Encryptor& out) const {

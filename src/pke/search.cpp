@@ -40,15 +40,17 @@ class Search {
     for (std::size_t bits = kLeastBits; bits <= last_bits; ++bits) {
       if (!choose_primes(bits)) continue;
       const Candidate longest = with_digits(primes_.front().bit_length());
-      if (!longest.params && bits < kRoomyBits) continue;
+      if (!longest.fault.empty() && bits < kRoomyBits) {
+        bits = std::min(past_noise(bits, longest), kRoomyBits - 1);
+        continue;
+      }
       if (!longest.params || !is_hard(*longest.params)) {
         note(longest.params ? lwe_fault_ : longest.fault);
         break;
       }
       if (!longest.fault.empty()) {
         fault_ = at_bits(longest.fault);
-        bits = std::max(bits, static_cast<std::size_t>(
-                                  std::log2(std::clamp(longest.noise, 1.0, Stddev::kMax))));
+        bits = past_noise(bits, longest);
         continue;
       }
       last_bits = std::min(last_bits, 2 * std::max(bits, kRoomyBits));
@@ -82,6 +84,12 @@ class Search {
       return false;
     }
     return true;
+  }
+
+  // The longest modulus that is sure to fail too: a longer q never has less noise at the base 2.
+  static std::size_t past_noise(std::size_t bits, const Candidate& failed) {
+    const double least = std::clamp(detail::kNoiseMargin * failed.noise, 2.0, Stddev::kMax);
+    return std::max(bits, static_cast<std::size_t>(std::log2(least)) - 1);
   }
 
   // The least base that gives each prime this many digits.
@@ -180,7 +188,7 @@ LweProblem detail::lwe_under(const TrapdoorParams& params) {
 }
 
 bool detail::tolerates(const Ring& ring, double noise) {
-  return ring.modulus().log2() >= std::log2(noise) + 6;
+  return ring.modulus().log2() >= std::log2(noise) + std::log2(kNoiseMargin);
 }
 
 }  // namespace postern

@@ -53,7 +53,7 @@ struct Issuer {
 class Encryptor {
  public:
   /// Adds a part by dual Regev, under [A | blocks] and for that target, or else the key's u.
-  void dual_regev(const std::vector<Matrix<>>& blocks, const std::optional<Matrix<>>& target = {});
+  void dual_regev(std::vector<Matrix<>> blocks, const std::optional<Matrix<>>& target = {});
   /// The same for a long row. Each block is made when it is needed, on any thread.
   void dual_regev(std::size_t count, const std::function<Matrix<Form::ntt>(std::size_t)>& block);
 

@@ -37,6 +37,7 @@ namespace detail {
 // The proofs derive all noise in a ciphertext from the width eta, so this covers dual Regev too.
 LweProblem lwe_under(const TrapdoorParams& params);
 // With q >= 64 noise, a message is misread with a probability under 2^-140.
+inline constexpr double kNoiseMargin = 64;
 bool tolerates(const Ring& ring, double noise);
 }  // namespace detail
 

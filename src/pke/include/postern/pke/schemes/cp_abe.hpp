@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 
 #include "postern/pke/scheme.hpp"
 
@@ -23,7 +24,9 @@ class CpAbe : public CpaScheme {
     return 2 * setting.attributes().size();
   }
   std::vector<Matrix<>> blocks_for(const PublicParts& key, const Label& attributes) const override {
-    return of_key(key.setting(), attributes, [&](std::size_t index) { return key.block(index); });
+    std::vector<Matrix<>> row;
+    row.push_back(of_key(key.setting(), attributes, std::bind_front(&PublicParts::block, &key)));
+    return row;
   }
   /// A receiver needs the blocks in NTT form alone, so this keeps none.
   bool fits(const PublicParts& key, const KeyMaterial& secret) const override {
@@ -31,8 +34,7 @@ class CpAbe : public CpaScheme {
     const auto expand = [&](std::size_t index) { return key.expand_block(index); };
     return secret.x.rows() == setting.columns(setting.attributes().size()) &&
            secret.x.cols() == key.target().cols() &&
-           beside(key.matrix(), beside(of_key(setting, secret.label, expand))) * secret.x ==
-               key.target();
+           beside(key.matrix(), of_key(setting, secret.label, expand)) * secret.x == key.target();
   }
 
   Label canonical(const EncryptionSetting& setting, const Label& policy) const override {
@@ -61,10 +63,10 @@ class CpAbe : public CpaScheme {
     for (std::size_t part = 0; part < clauses.size(); ++part) {
       const std::vector<std::size_t> allowed = allowed_by(setting, clauses[part]);
       if (!std::ranges::includes(allowed, used_by(setting, secret.label))) continue;
-      const auto kept = of_key(setting, secret.label, [&](std::size_t block) {
+      const Matrix<> kept = of_key(setting, secret.label, [&](std::size_t block) {
         return ciphertext.block(std::ranges::lower_bound(allowed, block) - allowed.begin(), part);
       });
-      return ciphertext.with_blocks(beside(kept), part).phase(secret.x);
+      return ciphertext.with_blocks(kept, part).phase(secret.x);
     }
     return std::nullopt;
   }
@@ -99,12 +101,18 @@ class CpAbe : public CpaScheme {
     return indices;
   }
 
-  // block(index), for each index that the key uses.
-  static std::vector<Matrix<>> of_key(const EncryptionSetting& setting, const Label& attributes,
-                                      const auto& block) {
-    std::vector<Matrix<>> used;
-    for (const std::size_t index : used_by(setting, attributes)) used.push_back(block(index));
-    return used;
+  // The matrices block(index) side by side, for each index that the key uses.
+  static Matrix<> of_key(const EncryptionSetting& setting, const Label& attributes,
+                         const auto& block) {
+    const std::vector<std::size_t> used = used_by(setting, attributes);
+    const std::size_t cols = setting.block_cols();
+    std::optional<Matrix<>> row;
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      const Matrix<>& next = block(used[i]);
+      if (!row) row.emplace(setting.ring(), next.rows(), used.size() * cols);
+      row->set_block(0, i * cols, next);
+    }
+    return std::move(row).value();
   }
 };
 

@@ -31,9 +31,11 @@ class Hibe : public CpaScheme {
                       Rng& rng) const override {
     const std::vector<Matrix<>> below = levels_from(key, path, issuer.label.parts().size());
     std::optional<Trapdoor> own;
-    if (Rng for_trapdoor = Rng::from_seed(rng.bytes(32));
-        issuer.options.may_delegate && path.parts().size() < blocks(key.setting()))
+    const ByteVector seed = rng.bytes(32);
+    if (issuer.options.may_delegate && path.parts().size() < blocks(key.setting())) {
+      Rng for_trapdoor = Rng::from_seed(seed);
       own = issuer.delegate(below, for_trapdoor);
+    }
     // At the parent's width any ancestor samples what the parent would, with no trapdoors between.
     const Stddev width = key_width(key.setting(), path.parts().size());
     const PreimageSampler sampler = width > issuer.trapdoor.stddev()
