@@ -18,6 +18,10 @@ using detail::FoundSet;
 
 std::string flag_of(const SchemeOption& option) { return detail::flag_of_column(option.name); }
 
+bool is_open_in(const FoundSet& found, const SchemeOption& option) {
+  return !found.is_whole() && !found.set->options.contains(option.name);
+}
+
 double tenths(double value) { return std::round(10 * value) / 10; }
 
 void report_choice(const EncryptionParams& params) {
@@ -49,8 +53,9 @@ Record facts_of(const Label& label) {
 
 FoundSet set_named(std::string_view name) { return detail::find_set(name).value(); }
 
-bool is_open_in(const FoundSet& found, const SchemeOption& option) {
-  return !found.is_whole() && !found.set->options.contains(option.name);
+const SchemeOption* open_option(const FoundSet& found, std::string_view flag) {
+  const SchemeOption* option = found.entry->option(detail::column_of_flag(flag));
+  return option != nullptr && is_open_in(found, *option) ? option : nullptr;
 }
 
 std::vector<std::string> encryption_names(const SetFilter& suits) {
@@ -60,9 +65,15 @@ std::vector<std::string> encryption_names(const SetFilter& suits) {
   return names;
 }
 
-std::string names_where(const SetFilter& suits) { return join(encryption_names(suits), ", "); }
+std::string names_where(const SetFilter& suits, std::string_view separator) {
+  return join(encryption_names(suits), separator);
+}
 bool has_attributes(const FoundSet& found) { return found.entry->has_attributes(); }
 bool has_store(const FoundSet& found) { return found.entry->facts.keys == KeySource::store; }
+bool delegates(const FoundSet& found) {
+  const auto depth = found.set->options.find(detail::kDepthOption);
+  return found.entry->facts.delegates && (depth == found.set->options.end() || depth->second > 1);
+}
 
 // Options of one name share a flag.
 Flags option_flags() {
@@ -98,19 +109,18 @@ EncryptionParams chosen_encryption_params(const std::string& name, const Argumen
                       .options = found.set->options};
   if (has_attributes(found) && spec.attributes.empty())
     throw UsageError(concat(name, " needs all its attributes now; give --attributes A,B,..."));
-  for (const SchemeOption& option : found.entry->facts.options)
-    if (!is_open_in(found, option))
-      arguments.refuse(flag_of(option),
-                       concat("is not for ", name, ", where it is ", spec.options[option.name],
-                              "; choose --scheme ", found.entry->facts.name));
-  // The library refuses an option that is another scheme's, and names those that have it.
-  for (const FoundSet& any : detail::all_sets())
-    for (const SchemeOption& option : any.entry->facts.options)
-      if (const SchemeOption* own = found.entry->option(option.name);
-          arguments.has(flag_of(option)))
-        spec.options[option.name] = own != nullptr
-                                        ? arguments.count(flag_of(option), 0, own->least, own->most)
-                                        : arguments.count(flag_of(option), 0);
+  for (const Flag& flag : option_flags()) {
+    const SchemeOption* option = open_option(found, flag.name);
+    const auto takes_it = [&](const FoundSet& other) {
+      return open_option(other, flag.name) != nullptr;
+    };
+    if (option == nullptr) {
+      arguments.refuse(flag.name, concat("is not for ", name, "; leave it out, or choose --scheme ",
+                                         names_where(takes_it, " or ")));
+    } else if (arguments.has(flag.name)) {
+      spec.options[option->name] = arguments.count(flag.name, 0, option->least, option->most);
+    }
+  }
   if (std::ranges::any_of(ring_flags(),
                           [&](const Flag& flag) { return arguments.has(flag.name); })) {
     spec.trapdoor_params = chosen_ring(arguments);
@@ -156,9 +166,19 @@ void write_encryption_keys(const std::string& scheme, const Arguments& arguments
 }
 
 Flags label_flags() {
-  return {{"--identity", "NAME", "Exact UTF-8 bytes. In a hierarchy, / parts the levels"},
-          {"--attributes", "A,B,...", "Those that the key holds, or that the ciphertext has"},
-          {"--policy", "TEXT", "Over the other's attributes: 'a and 2 of (b, not c, grade >= 4)'"}};
+  const auto takers = [](Label::Kind kind) {
+    const auto of = [&](Label::Kind SchemeFacts::* object) {
+      return names_where([&](const FoundSet& found) { return found.entry->facts.*object == kind; },
+                         " or ");
+    };
+    return concat("a ", of(&SchemeFacts::key_label), " key or a ",
+                  of(&SchemeFacts::ciphertext_label), " ciphertext");
+  };
+  return {{"--identity", "NAME",
+           concat("Exact UTF-8 bytes. In ", names_where(delegates), ", / parts the levels")},
+          {"--attributes", "A,B,...", "Those held by " + takers(Label::Kind::attributes)},
+          {"--policy", "TEXT",
+           concat("Of ", takers(Label::Kind::policy), ": 'a and 2 of (b, not c, grade >= 4)'")}};
 }
 
 Label chosen_label(const Arguments& arguments, const EncryptionParams& params, Labelled object) {

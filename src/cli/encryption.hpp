@@ -16,13 +16,14 @@ using SetFilter = std::function<bool(const detail::FoundSet&)>;
 /// What --scheme takes and files record.
 std::vector<std::string> encryption_names(const SetFilter& suits = {});
 /// Some of those, for a help text.
-std::string names_where(const SetFilter& suits);
+std::string names_where(const SetFilter& suits, std::string_view separator = ", ");
 bool has_attributes(const detail::FoundSet& found);
 bool has_store(const detail::FoundSet& found);
+bool delegates(const detail::FoundSet& found);
 /// In: one of those names.
 detail::FoundSet set_named(std::string_view name);
-/// Whether a flag may choose this option of the set's scheme.
-bool is_open_in(const detail::FoundSet& found, const SchemeOption& option);
+/// Null unless the flag sets an option that the set leaves open.
+const SchemeOption* open_option(const detail::FoundSet& found, std::string_view flag);
 /// One for each name among the schemes' options, such as --depth.
 Flags option_flags();
 /// Those, --attributes and --security, which describe the task.

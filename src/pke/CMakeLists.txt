@@ -50,7 +50,8 @@ postern_module(pke USES trapdoor sweep SOURCES
   store/index.cpp
   store/log.cpp
   store/mounts.cpp
-  stream.cpp)
+  stream.cpp
+  stream_files.cpp)
 
 target_link_libraries(postern_pke PRIVATE postern::kernel OpenSSL::Crypto
                                           $<BUILD_INTERFACE:Boost::headers>)

@@ -62,8 +62,9 @@ DecryptionKey IdentityAuthority::key_for(const Label& label) const {
   const Label identity = detail::key_label(master_.params(), label);
   std::optional<DecryptionKey> key;
   const auto issue = [&] {
-    return to_bytes(
-        key.emplace(detail::derive_identity_key(master_, identity)).material(kInternal).x);
+    return to_bytes(key.emplace(detail::checked(detail::derive_identity_key(master_, identity)))
+                        .material(kInternal)
+                        .x);
   };
   const auto repeat = [&](const StoredObject& stored) {
     ShortMatrix x = stored.as<ShortMatrix>();
@@ -73,7 +74,8 @@ DecryptionKey IdentityAuthority::key_for(const Label& label) const {
         .fits(encryption_key().parts(kInternal), key->material(kInternal));
   };
   const Xof issued = detail::library_xof("issued", encryption_key().fingerprint());
-  store_.ask(kInternal, detail::add_parts(issued, identity), issue, repeat);
+  store_.ask(kInternal, detail::store_name(encryption_key(), identity).after(issued), issue,
+             repeat);
   return std::move(key).value();
 }
 

@@ -21,16 +21,24 @@ Ciphertext::Ciphertext(const EncryptionParams& params, const Fingerprint& key, L
     : params_(params), key_(key), label_(std::move(label)), parts_(std::move(parts)) {
   detail::require_spelled(params, label_);
   const Ring& ring = params.ring();
-  const auto has_shape = [&](const CpaCiphertext& part, std::size_t columns) {
-    const Ring& carrier = part.carrier.ring();
-    return part.row.rows() == 1 && part.row.cols() == columns && part.row.ring() == ring &&
-           carrier.degree() == ring.degree() * message_cols(ring) &&
-           carrier.moduli() == ring.moduli();
+  const auto refuse = [&](const auto&... fault) {
+    throw ParameterError(
+        concat("these parts do not make a ciphertext of ", params.name(), ": ", fault...));
   };
-  if (!std::ranges::equal(parts_, detail::part_columns(params, label_), has_shape))
-    throw ParameterError(concat("these parts do not make a ciphertext of ", params.name(),
-                                "; give them the shapes that the scheme's `columns` states, as ",
-                                "cpa_encrypt does"));
+  const std::vector<std::size_t> columns = detail::part_columns(params, label_);
+  if (parts_.size() != columns.size())
+    refuse("there are ", parts_.size(), "; give the ", columns.size(),
+           " that the scheme's `columns` states");
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const auto& [row, carrier] = parts_[i];
+    if (row.rows() != 1 || row.cols() != columns[i])
+      refuse("a row is ", row.rows(), " x ", row.cols(),
+             ", where the scheme's `widest_row` or `columns` states 1 x ", columns[i],
+             "; make them agree");
+    if (row.ring() != ring || carrier.ring().degree() != ring.degree() * message_cols(ring) ||
+        carrier.ring().moduli() != ring.moduli())
+      refuse("one lies in another ring; use the key's, and add_message for the carrier");
+  }
 }
 
 Matrix<> Ciphertext::block(std::size_t index, std::size_t part) const {

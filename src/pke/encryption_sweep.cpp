@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "kit.hpp"
 #include "postern/pke/files.hpp"
 #include "postern/support/detail/text.hpp"
+#include "postern/sweep/detail/axes.hpp"
+#include "postern/sweep/detail/plan.hpp"
+#include "postern/sweep/detail/row_layout.hpp"
 
 namespace postern {
 namespace {
@@ -21,7 +25,29 @@ void set_facts(const EncryptionParams& params, SweepRow& row) {
   row.set("rank", detail::setting_of(params).rank());
   row.set("security_bits", hundredths(params.security_bits()));
   row.set("log2_noise", hundredths(std::log2(params.noise_stddev())));
-  row.set("log2_failure", hundredths(params.log2_failure()));
+}
+
+// For a fault of the scheme itself, which ends the sweep: no other point would do better.
+auto for_any_point(const auto& step) {
+  try {
+    return step();
+  } catch (const ParameterError& fault) {
+    throw Error(fault.what());
+  }
+}
+
+// Of one ciphertext, or of several if it seems too wide, as a short e can by chance.
+double noise_on(const DecryptionKey& key, const Label& label, double most, Rng& rng) {
+  constexpr int kMostTries = 8;
+  double squares = 0;
+  for (int tries = 1;; ++tries) {
+    const ByteVector message = rng.bytes(kMessageBytes);
+    const Poly<> phase =
+        key.cpa_phase(key.encryption_key().cpa_encrypt(label, message, rng.bytes(kMessageBytes)));
+    squares += std::pow(measured_noise(phase, message), 2);
+    const double noise = std::sqrt(squares / tries);
+    if (noise <= most || tries == kMostTries) return noise;
+  }
 }
 
 // A store is left out, since its time is the disk's. Its master key dies with this call.
@@ -36,7 +62,7 @@ DecryptionKey timed_key(const EncryptionParams& params, const std::vector<Label>
       row.time("setup_ms", [&] { return detail::generate_master_key(params, row.rng()); });
   const auto extract = [&](const Label& label) {
     return source == KeySource::store ? detail::derive_identity_key(master, label)
-                                      : master.extract(label, row.rng());
+                                      : detail::extract_unchecked(master, label, row.rng());
   };
   return row.time("extract_ms", [&] {
     DecryptionKey key = extract(labels.front());
@@ -45,13 +71,43 @@ DecryptionKey timed_key(const EncryptionParams& params, const std::vector<Label>
   });
 }
 
+constexpr std::string_view kAttributeCount = "attribute_count";
+
+// An option's own name, unless a column or a flag has that already.
+std::string axis_of(const std::string& option) {
+  std::vector<std::string> taken = detail::layout_of({}, {}, detail::encryption_columns()).names();
+  for (const detail::Flag& flag : detail::sweep_flags())
+    taken.push_back(detail::column_of_flag(flag.name));
+  taken.insert(taken.end(), {"seed", "force", "help", std::string(kAttributeCount)});
+  return option.front() < 'a' || std::ranges::count(taken, option) != 0 ? concat("option_", option)
+                                                                        : option;
+}
+
 // Each axis that the scheme has, with the spec's value.
 std::vector<SweepAxis> usual_axes(const EncryptionSpec& spec) {
   std::vector<SweepAxis> axes = {{"security", concat(spec.security_bits)}};
   for (const auto& [name, value] : detail::task_of(spec).options)
-    axes.push_back({name, concat(value)});
+    axes.push_back({axis_of(name), concat(value)});
+  if (!spec.attributes.empty())
+    axes.push_back({std::string(kAttributeCount), concat(spec.attributes.size())});
   if (spec.degree) axes.push_back({"degree", concat(*spec.degree)});
   return axes;
+}
+
+EncryptionSpec spec_at(const SweepRow& row, EncryptionSpec spec, bool has_degree) {
+  spec.security_bits = row.count("security");
+  spec.depth.reset();
+  for (const SchemeOption& option : detail::entry_of(spec.scheme).facts.options)
+    spec.options[option.name] = row.count(axis_of(option.name));
+  if (has_degree) spec.degree = row.count("degree");
+  if (spec.degree == 0) spec.degree.reset();
+  if (spec.attributes.empty()) return spec;
+  // One past the limit is enough to be refused.
+  const std::size_t count = std::min(row.count(kAttributeCount), kMaxAttributes + 1);
+  while (spec.attributes.size() < count)
+    spec.attributes.push_back(concat("extra-", spec.attributes.size() + 1));
+  spec.attributes.resize(count);
+  return spec;
 }
 
 }  // namespace
@@ -78,27 +134,24 @@ std::vector<std::string> encryption_columns() {
 
 void measure_encryption(const EncryptionParams& params, SweepRow& row) {
   set_facts(params, row);
-  const auto [labels, label] = scheme_of(params).trial(setting_of(params));
+  const auto [labels, label] =
+      for_any_point([&] { return scheme_of(params).trial(setting_of(params)); });
   const DecryptionKey key = timed_key(params, labels, row);
   const EncryptionKey& sender = key.encryption_key();
   row.set("public_key_bytes", to_bytes(sender).size());
   row.set("secret_key_bytes", to_bytes(key).size());
 
   // This also expands the uniform blocks, before anything that uses them is timed.
-  const ByteVector message = row.rng().bytes(kMessageBytes);
-  const Poly<> phase =
-      key.cpa_phase(sender.cpa_encrypt(label, message, row.rng().bytes(kMessageBytes)));
-  const double noise = std::log2(measured_noise(phase, message));
-  row.set("log2_measured_noise", hundredths(noise));
-  if (decode_message(phase) != message)
-    throw Error(concat("a ciphertext of ", params.name(),
-                       " did not decrypt, with noise of width 2^", noise, " where 2^",
-                       std::log2(params.noise_stddev()),
-                       " was predicted; check the scheme's `phase` and `noise`"));
-  // Loading the key would ask the same.
-  if (!scheme_of(params).fits(sender.parts(kInternal), key.material(kInternal)))
-    throw Error(concat("the `fits` of ", params.name(), " refuses a key that decrypts, so no such ",
-                       "key could be loaded; check the scheme's `fits` or `blocks_for`"));
+  const double most = std::numbers::sqrt2 * params.noise_stddev();
+  const double noise = noise_on(key, label, most, row.rng());
+  row.set("log2_measured_noise", hundredths(std::log2(noise)));
+  if (noise > most)
+    throw Error(concat("a ciphertext of ", params.name(), " has noise of width 2^",
+                       std::log2(noise), ", where 2^", std::log2(params.noise_stddev()),
+                       " was predicted and q is 2^", params.ring().modulus().log2(),
+                       "; mend the scheme's `noise`, or if that is all of q, its equations"));
+  row.set("log2_failure", hundredths(params.log2_failure()));
+  for_any_point([&] { require_loadable(key); });
 
   const Encapsulation sent =
       row.time("encapsulate_ms", [&, &to = label] { return sender.encapsulate(to, row.rng()); });
@@ -113,30 +166,29 @@ void measure_encryption(const EncryptionParams& params, SweepRow& row) {
 
 Sweep encryption_sweep(const EncryptionSpec& spec, std::vector<SweepAxis> axes) {
   const detail::SchemeEntry& entry = detail::entry_of(spec.scheme);
-  for (const SweepAxis& axis : axes)
-    if (axis.name != "security" && axis.name != "degree" && entry.option(axis.name) == nullptr)
-      throw ParameterError(concat(entry.facts.name, " cannot be swept over ",
-                                  detail::quote(axis.name),
-                                  "; choose security, degree or one of its options"));
-  for (SweepAxis& axis : usual_axes(spec))
-    if (std::ranges::count(axes, axis.name, &SweepAxis::name) == 0) axes.push_back(std::move(axis));
-
-  const auto measure = [spec, axes](SweepRow& row) {
-    EncryptionSpec point = spec;
-    point.depth.reset();
-    for (const SweepAxis& axis : axes) {
-      const std::size_t value = row.count(axis.name);
-      if (axis.name == "security") {
-        point.security_bits = value;
-      } else if (axis.name == "degree") {
-        point.degree = value;
-      } else {
-        point.options[axis.name] = value;
-      }
-    }
-    detail::measure_encryption(EncryptionParams(point), row);
+  const std::vector<SweepAxis> usual = usual_axes(spec);
+  const auto lists = [](const std::vector<SweepAxis>& list, std::string_view name) {
+    return std::ranges::count(list, name, &SweepAxis::name) != 0;
   };
-  return {entry.facts.name, std::move(axes), detail::encryption_columns(), measure};
+  for (SweepAxis& axis : axes) {
+    if (entry.option(axis.name) != nullptr) axis.name = axis_of(axis.name);
+    if (axis.name != "degree" && !lists(usual, axis.name))
+      throw ParameterError(concat(
+          entry.facts.name, " cannot be swept over ", detail::quote(axis.name),
+          "; choose security, degree, one of its options, or with attributes ", kAttributeCount));
+  }
+  for (const SweepAxis& axis : usual)
+    if (!lists(axes, axis.name)) axes.push_back(axis);
+
+  // A ring that was given is on no axis, and yet makes other points.
+  std::string name = entry.facts.name;
+  if (spec.trapdoor_params)
+    name +=
+        concat("/", detail::to_hex(detail::library_xof("sweep", *spec.trapdoor_params).bytes(4)));
+  const auto measure = [spec, has_degree = lists(axes, "degree")](SweepRow& row) {
+    detail::measure_encryption(EncryptionParams(spec_at(row, spec, has_degree)), row);
+  };
+  return {name, std::move(axes), detail::encryption_columns(), measure};
 }
 
 }  // namespace postern

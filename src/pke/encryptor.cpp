@@ -10,7 +10,21 @@ ByteVector Encryptor::coins() const {
   const EncryptionSetting& setting = key_.setting();
   if (detail::entry_of(setting).facts.most_parts == 1)
     return {coins_.span().begin(), coins_.span().end()};
-  return setting.hash("clause", coins_.span(), count_).bytes(kMessageBytes);
+  return setting.kit_hash(detail::kInternal, "clause")
+      .add(coins_.span(), count_)
+      .bytes(kMessageBytes);
+}
+
+Xof Encryptor::next_draw() {
+  return key_.setting().kit_hash(detail::kInternal, "draw").add(coins_.span(), draws_++);
+}
+
+Matrix<> Encryptor::uniform(std::size_t rows, std::size_t cols) {
+  return hash_to_ring(key_.ring(), rows, cols, next_draw());
+}
+
+ShortMatrix Encryptor::noise(SeededNoise noise, std::size_t cols) {
+  return noise.sample(key_.ring(), next_draw().bytes(kMessageBytes), 0, cols);
 }
 
 void Encryptor::dual_regev(std::vector<Matrix<>> blocks, const std::optional<Matrix<>>& target) {
@@ -37,7 +51,11 @@ void Encryptor::dual_regev(const RowBlocks& blocks, const Matrix<Form::ntt>& tar
       detail::dual_regev_reproduces(key_.head(), blocks, target, message_, own, next_claimed());
 }
 
+// Files keep only the coefficients that carry the message.
 void Encryptor::add(CpaCiphertext part) {
+  const Ring ring = part.carrier.ring();
+  if (constexpr std::size_t kSent = 8 * kMessageBytes; ring.degree() > kSent)
+    part.carrier = Poly<>(detail::low_coefficients(part.carrier, kSent, ring));
   if (claimed_ == nullptr) {
     parts_.push_back(std::move(part));
     ++count_;

@@ -125,15 +125,61 @@ MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
   return {kInternal, key, trapdoor, secret, std::move(x)};
 }
 
-// The store keeps x alone, under the label that was asked for.
+// The library's tests vouch for its own schemes, which therefore skip the cost.
+DecryptionKey checked(const DecryptionKey& key) {
+  if (!entry_of(setting_of(key.params())).built_in) require_loadable(key);
+  return key;
+}
+
+void require_loadable(const DecryptionKey& key) {
+  const EncryptionParams& params = key.params();
+  const KeyMaterial& secret = key.material(kInternal);
+  const auto refuse = [&](std::string_view fault) {
+    throw ParameterError(concat(params.name(), " made a key for ", describe_label(secret.label),
+                                " that could not be loaded, since ", fault));
+  };
+  if (is_too_long(secret.x, params.ring()))
+    refuse("a column of x is longer than q / 16; check the scheme's `noise`");
+  if (!scheme_of(params).fits(key.encryption_key().parts(kInternal), secret))
+    refuse("its `fits` refuses it; make that, `blocks_for` and `target_for` agree with the key");
+}
+
+DecryptionKey extract_unchecked(const MasterKey& master, const Label& label, Rng& rng,
+                                ExtractOptions options) {
+  return issue(master.encryption_key(), as_issuer(master, options), master.secret(kInternal), label,
+               rng);
+}
+
+// Stored keys of the built-in schemes are named by their labels. An outside scheme may have two
+// labels for one equation, which must get one x.
+StoreName store_name(const EncryptionKey& key, const Label& label) {
+  const PublicParts& parts = key.parts(kInternal);
+  if (entry_of(parts.setting()).built_in) return {label};
+  const CpaScheme& scheme = scheme_of(key.params());
+  const std::optional<Matrix<>> extension = joined(scheme.blocks_for(parts, label));
+  const Matrix<> target = scheme.target_for(parts, label);
+  if (!extension && target == parts.target()) return {label};  // It states no equation.
+  Xof equation = library_xof("equation", residue_digests(target));
+  if (extension) equation.add(residue_digests(*extension));
+  return {label, secret_from(equation).bytes};
+}
+
+// A label is UTF-8, and so never starts with the byte 0xff.
+Xof StoreName::after(Xof xof) const {
+  if (!equation) return add_parts(std::move(xof), label);
+  return xof.add(std::array{std::byte{0xff}}, *equation);
+}
+
+// The store keeps x alone.
 DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity) {
-  const Label label = key_label(master.params(), identity);
-  Rng rng = rng_from(add_parts(library_xof("extract", master.secret(kInternal).bytes), label));
-  KeyMaterial material =
-      scheme_of(master.params())
-          .extract(master.encryption_key().parts(kInternal), as_issuer(master), label, rng);
+  const EncryptionKey& key = master.encryption_key();
+  const CpaScheme& scheme = scheme_of(key.params());
+  const Label label = key_label(key.params(), identity);
+  const StoreName name = store_name(key, label);
+  Rng rng = rng_from(name.after(library_xof("extract", master.secret(kInternal).bytes)));
+  KeyMaterial material = scheme.extract(key.parts(kInternal), as_issuer(master), label, rng);
   if (material.label != label)
-    throw ParameterError(concat(master.params().name(), " spells ", describe_label(label), " as ",
+    throw ParameterError(concat(key.params().name(), " spells ", describe_label(label), " as ",
                                 quote(material.label.to_string()), ", so its store could issue ",
                                 "two keys for it; ask for that spelling"));
   return restore_identity_key(master, label, std::move(material.x));
@@ -166,8 +212,10 @@ DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) 
   if (params.facts().keys != KeySource::receiver)
     throw ParameterError(
         concat("keys of ", params.name(), " come from an authority; extract one from it"));
-  const auto hash = [&](std::string_view purpose, const auto&... fields) {
-    return detail::setting_of(params).hash(concat(params.facts().name, purpose), fields...);
+  const auto hash = [&](std::string_view purpose, const auto&... fields) -> Xof {
+    return detail::setting_of(params)
+        .kit_hash(kInternal, concat(params.facts().name, purpose))
+        .add(fields...);
   };
   Xof for_key = hash(" key", detail::draw_secret(rng).bytes, params.name());
   if (const auto& trapdoor = params.trapdoor_params())
@@ -178,7 +226,8 @@ DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) 
   auto [key, x] = set_up(params, seed, std::nullopt, coins);
   if (!x)
     throw ParameterError(concat(params.name(), " has no authority; give it `y_cols` and `setup`"));
-  return {key, {{}, std::move(*x)}, secret_from(hash(" rejection secret", coins.bytes))};
+  return detail::checked(
+      {key, {{}, std::move(*x)}, secret_from(hash(" rejection secret", coins.bytes))});
 }
 
 const Label& DecryptionKey::label() const noexcept { return material_->label; }
@@ -192,7 +241,8 @@ DecryptionKey DecryptionKey::delegate(const Label& path, Rng& rng, ExtractOption
   if (!can_delegate())
     throw ParameterError(concat("this key of ", params().name(), " cannot make others; use the ",
                                 "master key, or a hierarchical key that may delegate"));
-  return issue(public_, {trapdoor(kInternal), label(), options}, rejection_secret_, path, rng);
+  return detail::checked(
+      issue(public_, {trapdoor(kInternal), label(), options}, rejection_secret_, path, rng));
 }
 
 // One of the two may be public, so the rejection secret follows from both.
@@ -206,12 +256,9 @@ DecryptionKey DecryptionKey::combined_with(const DecryptionKey& other) const {
     throw DecryptionError(concat("keys of ", params().name(), " for ", describe_label(label()),
                                  " and ", describe_label(other.label()),
                                  " do not make one; use two that match, in the scheme's order"));
-  if (detail::is_too_long(both->x, params().ring()) || !scheme.fits(key, *both))
-    throw ParameterError(concat("the `combine` of ", params().name(), " gives a key that is too ",
-                                "long, or that its `fits` refuses; mend one of the two"));
-  return {
-      public_, std::move(*both),
-      secret_from(library_xof("combine", rejection_secret_.bytes, other.rejection_secret_.bytes))};
+  const Xof rejection =
+      library_xof("combine", rejection_secret_.bytes, other.rejection_secret_.bytes);
+  return detail::checked({public_, std::move(*both), secret_from(rejection)});
 }
 
 MasterKey::MasterKey(detail::Internal, const EncryptionKey& public_key, const Trapdoor& trapdoor,
@@ -232,7 +279,7 @@ DecryptionKey MasterKey::extract(const Label& label, Rng& rng, ExtractOptions op
   if (params().facts().keys == KeySource::store)
     throw ParameterError(concat(params().name(), " must never issue two keys for one identity; ",
                                 "extract through an IdentityAuthority"));
-  return issue(public_, as_issuer(*this, options), secret_, label, rng);
+  return detail::checked(detail::extract_unchecked(*this, label, rng, options));
 }
 
 }  // namespace postern

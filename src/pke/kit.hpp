@@ -37,6 +37,23 @@ Xof add_task(Xof xof, const EncryptionParams& params);
 
 // The blocks side by side, if there are any.
 std::optional<Matrix<>> joined(std::vector<Matrix<>> blocks);
+// Throws ParameterError if a scheme has made a key that loading would refuse.
+void require_loadable(const DecryptionKey& key);
+// The key, after that check if its scheme is from outside.
+DecryptionKey checked(const DecryptionKey& key);
+// MasterKey::extract without it, for timing.
+DecryptionKey extract_unchecked(const MasterKey& master, const Label& label, Rng& rng,
+                                ExtractOptions options = {});
+
+// What a store issues one key for.
+struct StoreName {
+  Label label;
+  std::optional<Digest> equation{};
+
+  Xof after(Xof xof) const;
+};
+StoreName store_name(const EncryptionKey& key, const Label& label);
+
 // Whether implicit rejection could hide that a column of this secret is too long to decrypt.
 bool is_too_long(const ShortMatrix& x, const Ring& ring);
 

@@ -90,6 +90,9 @@ void scan_table(Buffer<std::int64_t>& words, std::span<const std::int64_t> table
 // of 3.2.
 constexpr std::size_t kStepUnit = 1024;
 constexpr std::size_t kSteps = 8;
+// Added to the codes of SeededNoise::near, which enter the hash, so that two widths are
+// independent.
+constexpr std::size_t kNear = kSteps * kStepUnit;
 constexpr std::size_t kMostDraws = 498;  // They and any step stay under Stddev::kMax.
 constexpr std::size_t kWordDraws = 24;   // The sum of these fits a word.
 
@@ -99,12 +102,12 @@ struct Recipe {
     std::size_t shift;
   };
 
-  explicit Recipe(std::size_t code) : draws(code % kStepUnit), step(code / kStepUnit) {}
+  explicit Recipe(std::size_t code) : draws(code % kStepUnit), step(code % kNear / kStepUnit) {}
 
   // After one draw, odd steps would have no whole weight. Step 3 is then two y of weight 1.
   bool exists() const {
     if (draws == 0) return step <= 3;
-    return draws <= kMostDraws && step < kSteps && (draws > 1 || step % 2 == 0 || step == 3);
+    return draws <= kMostDraws && (draws > 1 || step % 2 == 0 || step == 3);
   }
 
   std::span<const std::int64_t> table() const {
@@ -188,7 +191,7 @@ void detail::require_coins(Bytes coins) {
 }
 
 SeededNoise::SeededNoise(detail::Internal, std::size_t code) : code_(code) {
-  if (!detail::Recipe(code).exists())
+  if (code > detail::kWordDraws && (code / detail::kNear != 1 || !detail::Recipe(code).exists()))
     throw ParameterError(
         detail::concat("no seeded noise has the code ", code, "; upgrade postern if it is new"));
 }
@@ -205,10 +208,10 @@ SeededNoise SeededNoise::near(Stddev least) {
     const detail::Recipe recipe(code);
     return recipe.exists() && recipe.stddev() >= least.value();
   };
-  if (reaches(kStepUnit)) return {detail::kInternal, kStepUnit};
+  if (reaches(kStepUnit)) return {detail::kInternal, detail::kNear + kStepUnit};
   for (std::size_t draws = 0; draws <= detail::kMostDraws; ++draws)
-    for (std::size_t code = draws; code < detail::kSteps * kStepUnit; code += kStepUnit)
-      if (reaches(code)) return {detail::kInternal, code};
+    for (std::size_t code = draws; code < detail::kNear; code += kStepUnit)
+      if (reaches(code)) return {detail::kInternal, detail::kNear + code};
   detail::refuse_width(least, detail::kMostDraws + (detail::kSteps - 1) * kStepUnit);
 }
 
@@ -228,7 +231,7 @@ ShortMatrix SeededNoise::sample(const Ring& ring, Bytes coins, std::size_t first
     ShortMatrix word = detail::sum_of_draws(
         {1, count, ring.degree()}, recipe.table(), some, shift, [&](std::size_t col) {
           Xof xof = detail::library_xof("noise", coins.span(), first + col);
-          if (draw != 0) xof.add(draw);
+          if (code_ >= detail::kNear) xof.add(code_, draw);
           return xof;
         });
     if (shift != 0) word *= Integer(1) << shift;

@@ -40,6 +40,13 @@ std::string remedy_among(const auto& suits) {
                 detail::join(names, " or "));
 }
 
+std::string options_of(const detail::SchemeEntry& entry) {
+  std::vector<std::string> names;
+  names.reserve(entry.facts.options.size());
+  for (const SchemeOption& option : entry.facts.options) names.push_back(option.name);
+  return detail::join(names, ", ");
+}
+
 void require_task(const Task& task) {
   const auto name = [&] { return name_of(task, std::nullopt); };
   if (task.entry->has_attributes()) {
@@ -56,7 +63,9 @@ void require_task(const Task& task) {
     throw ParameterError(
         concat(name(), " cannot have the ", detail::printable(given.first), " ", given.second,
                option != nullptr ? concat("; choose ", option->least, " to ", option->most)
-                                 : remedy_among(has_it)));
+               : task.entry->facts.options.empty()
+                   ? remedy_among(has_it)
+                   : concat("; choose among its options: ", options_of(*task.entry))));
   }
 }
 
@@ -69,6 +78,12 @@ Task with_usual_options(Task task) {
 // What no ring can raise. Two names with one digest share their tags, and so their keys.
 std::size_t most_bits(const SchemeFacts& facts) {
   return facts.tags ? kTagDigestBits / 2 : detail::kSeedBits;
+}
+
+std::size_t residue_bits(const Ring& ring) {
+  std::size_t bits = 0;
+  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
+  return bits;
 }
 
 double lattice_bits(const EncryptionSetting& setting) {
@@ -131,6 +146,17 @@ EncryptionSetting usable(EncryptionSetting setting) {
     throw ParameterError(concat("a ciphertext would take ", bytes >> 20, " MiB, past the limit of ",
                                 kMaxCiphertextBytes >> 20,
                                 "; choose fewer attributes, or a smaller task"));
+  // A public key is short, but whoever uses it expands these.
+  if (const std::size_t blocks = scheme_of(setting).blocks(setting); blocks != 0)
+    if (const double bytes =
+            static_cast<double>(blocks) *
+            static_cast<double>(setting.rank() * setting.block_cols() * setting.ring().degree() *
+                                residue_bits(setting.ring()) / 8);
+        bytes > kMaxCiphertextBytes)
+      throw ParameterError(concat(blocks, " uniform blocks of rank ", setting.rank(),
+                                  " would take ", std::floor(bytes / (1 << 20)),
+                                  " MiB, past the limit of ", kMaxCiphertextBytes >> 20,
+                                  "; choose a higher degree and a lower rank, or a smaller task"));
   return setting;
 }
 
@@ -149,9 +175,7 @@ Task task_of(const EncryptionSpec& spec) {
 }
 
 std::size_t part_bytes(const Ring& ring, std::size_t row_columns) {
-  std::size_t bits = 0;
-  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
-  return ceil_div((row_columns * ring.degree() + 8 * kMessageBytes) * bits, 8);
+  return ceil_div((row_columns * ring.degree() + 8 * kMessageBytes) * residue_bits(ring), 8);
 }
 
 Xof add_task(Xof xof, const EncryptionParams& params) {

@@ -53,7 +53,10 @@ const Fingerprint& PublicParts::fingerprint() const {
 }
 
 const Matrix<>& PublicParts::target() const {
-  return target_.get([&] { return uniform(message_cols(ring()), "target"); });
+  return target_.get([&] {
+    return hash_to_ring(ring(), setting().rank(), message_cols(ring()),
+                        setting().kit_hash(detail::kInternal, "target").add(seed_));
+  });
 }
 
 const Matrix<Form::ntt>& PublicParts::target_ntt(detail::Internal) const {
@@ -80,10 +83,13 @@ const Matrix<Form::ntt>& PublicParts::block_ntt(std::size_t index) const {
 Matrix<> PublicParts::expand_block(std::size_t index) const {
   const std::size_t cols = setting().rank() * setting().gadget().digits();
   const std::size_t count = setting().block_cols() / cols;
-  if (count == 1) return uniform(cols, "block", index);
+  const auto piece = [&](std::size_t number) {
+    return hash_to_ring(ring(), setting().rank(), cols,
+                        setting().kit_hash(detail::kInternal, "block").add(seed_, number));
+  };
+  if (count == 1) return piece(index);
   std::vector<Matrix<>> pieces;
-  for (std::size_t i = 0; i < count; ++i)
-    pieces.push_back(uniform(cols, "block", index * count + i));
+  for (std::size_t i = 0; i < count; ++i) pieces.push_back(piece(index * count + i));
   return beside(pieces);
 }
 

@@ -8,8 +8,8 @@
 namespace postern::detail {
 namespace {
 
-Label checked(const EncryptionParams& params, const Label& label, Label::Kind kind,
-              std::string_view object) {
+Label suitable(const EncryptionParams& params, const Label& label, Label::Kind kind,
+               std::string_view object) {
   const auto phrase = [](Label::Kind of) {
     constexpr std::array kPhrases = {"no label", "an identity", "attributes", "a policy",
                                      "the fields of Label::of"};
@@ -28,17 +28,17 @@ Label checked(const EncryptionParams& params, const Label& label, Label::Kind ki
 }  // namespace
 
 Label key_label(const EncryptionParams& params, const Label& label) {
-  return checked(params, label, params.facts().key_label, "key");
+  return suitable(params, label, params.facts().key_label, "key");
 }
 
 Label canonical_label(const EncryptionParams& params, const Label& label) {
   return scheme_of(params).canonical(
-      setting_of(params), checked(params, label, params.facts().ciphertext_label, "ciphertext"));
+      setting_of(params), suitable(params, label, params.facts().ciphertext_label, "ciphertext"));
 }
 
 void require_spelled(const EncryptionParams& params, const Label& label) {
   const Label spelled = scheme_of(params).respelled(
-      setting_of(params), checked(params, label, params.facts().ciphertext_label, "ciphertext"));
+      setting_of(params), suitable(params, label, params.facts().ciphertext_label, "ciphertext"));
   if (spelled != label)
     throw ParameterError(concat("a ciphertext cannot have ", describe_label(label), "; spell it ",
                                 quote(spelled.to_string())));

@@ -32,6 +32,23 @@ class Search {
   Search(const SearchGoal& goal, std::size_t degree, std::size_t rank)
       : goal_(goal), degree_(degree), rank_(rank) {}
 
+  // Fewer digits seldom weaken LWE, so each base is rated only if the first answer was too weak.
+  std::optional<TrapdoorParams> result() {
+    std::optional<TrapdoorParams> best = smallest();
+    if (!best || is_hard(*best)) return best;
+    rate_every_base_ = true;
+    primes_.clear();
+    return smallest();
+  }
+  // Why its first candidate was refused, if no other got further.
+  const std::optional<std::string>& refusal() const { return refusal_; }
+
+  // The last modulus that was too short, and what stopped a longer one.
+  std::string fault() const {
+    return concat("at n = ", degree_, rank_ == 1 ? "" : concat(" and rank ", rank_), ", ", fault_);
+  }
+
+ private:
   // More bits of q allow fewer digits, until the estimate or the size says no.
   std::optional<TrapdoorParams> smallest() {
     std::size_t last_bits = kMaxModulusBits;
@@ -45,7 +62,8 @@ class Search {
         continue;
       }
       if (!longest.params || !is_hard(*longest.params)) {
-        note(longest.params ? lwe_fault_ : longest.fault);
+        if (!longest.params && fault_.empty()) refusal_ = longest.fault;
+        note(longest.params ? lwe_fault_ : concat("is refused (", longest.fault, ")"));
         break;
       }
       if (!longest.fault.empty()) {
@@ -63,12 +81,6 @@ class Search {
     return best;
   }
 
-  // The last modulus that was too short, and what stopped a longer one.
-  std::string fault() const {
-    return concat("at n = ", degree_, rank_ == 1 ? "" : concat(" and rank ", rank_), ", ", fault_);
-  }
-
- private:
   // The fewest primes, all of one length, that make about this many bits. Returns whether they are
   // new.
   bool choose_primes(std::size_t bits) {
@@ -106,16 +118,17 @@ class Search {
         return {params, noise, concat("cannot decrypt noise of width 2^", std::log2(noise))};
       return {params, noise, sis_fault(params)};
     } catch (const ParameterError& error) {
-      return {.fault = concat("is refused (", error.what(), ")")};
+      return {.fault = error.what()};
     }
   }
 
-  TrapdoorParams with_fewest_digits(TrapdoorParams params) const {
+  TrapdoorParams with_fewest_digits(TrapdoorParams params) {
     std::size_t enough = primes_.front().bit_length();
     for (std::size_t too_few = 1; too_few + 1 < enough;) {
       const std::size_t digits = (too_few + enough) / 2;
       if (const Candidate candidate = with_digits(digits);
-          candidate.params && candidate.fault.empty()) {
+          candidate.params && candidate.fault.empty() &&
+          (!rate_every_base_ || is_hard(*candidate.params))) {
         params = *candidate.params;
         enough = digits;
       } else {
@@ -159,6 +172,8 @@ class Search {
   std::size_t degree_, rank_;
   std::vector<Integer> primes_;
   std::string fault_, lwe_fault_;
+  std::optional<std::string> refusal_;
+  bool rate_every_base_ = false;
 };
 
 }  // namespace
@@ -171,13 +186,16 @@ TrapdoorParams search_params(const SearchGoal& goal) {
   detail::require_degree(degree);
   // A rank rises by a whole step of the dimension, and later by an eighth of itself.
   const std::size_t step = detail::ceil_div(kDimensionStep, degree);
-  for (std::size_t rank = 1;;) {
+  std::optional<std::string> first_refusal;
+  for (std::size_t rank = 1, tries = 0;; ++tries) {
     Search search(goal, degree, rank);
-    if (const std::optional<TrapdoorParams> best = search.smallest()) return *best;
+    if (const std::optional<TrapdoorParams> best = search.result()) return *best;
+    if (tries == 0 || !search.refusal()) first_refusal = search.refusal();
     goal.degree ? rank = (rank / step + 1 + rank / step / 8)* step : degree *= 2;
-    if (rank > kMaxRank || rank * degree > kMaxDegree)
-      throw ParameterError(concat("no ring gives ", goal.security_bits, " bits of security: ",
-                                  search.fault(), "; ask for less security, or a smaller task"));
+    if (rank <= kMaxRank && rank * degree <= kMaxDegree) continue;
+    if (first_refusal) throw ParameterError(concat("every ring is refused: ", *first_refusal));
+    throw ParameterError(concat("no ring gives ", goal.security_bits, " bits of security: ",
+                                search.fault(), "; ask for less security, or a smaller task"));
   }
 }
 

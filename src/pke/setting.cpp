@@ -74,10 +74,10 @@ double EncryptionSetting::dual_noise(Stddev key, std::size_t blocks,
 bool EncryptionSetting::tolerates(double noise) const { return detail::tolerates(ring_, noise); }
 
 // Stored keys rest on the purposes of the built-in schemes, which are the library's own.
-Xof EncryptionSetting::domain(std::string_view purpose) const {
+Xof EncryptionSetting::domain(std::string_view user, std::string_view purpose) const {
   const detail::SchemeEntry& entry = *task_.entry;
   return entry.built_in ? detail::library_xof(purpose)
-                        : detail::library_xof("user scheme", entry.facts.name, purpose);
+                        : detail::library_xof(user, entry.facts.name, purpose);
 }
 
 }  // namespace postern

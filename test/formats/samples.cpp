@@ -41,8 +41,8 @@ SampleSet read_set(const fs::path& folder) {
 }  // namespace
 
 Object decode(const StoredObject& stored) {
-  defined<Levels>();
-  defined<ModuleKem>();
+  define_scheme<Levels>();
+  define_scheme<ModuleKem>();
   return decode_one_of(stored, static_cast<const Object*>(nullptr));
 }
 

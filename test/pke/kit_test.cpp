@@ -198,6 +198,122 @@ TEST_F(Kit, AStoreIssuesOneKeyForAnyKindOfLabel) {
   EXPECT_REFUSED("IdentityAuthority", load<MasterKey>(master).extract(kZoe, rng));
 }
 
+TEST_F(Kit, TwoLabelsOfOneEquationGetOneSecret) {
+  struct Initials : Variant {
+    using Variant::Variant;
+    Matrix<> target_for(const PublicParts& key, const Label& label) const override {
+      return key.uniform(1, "target", label.to_string().substr(0, 1));
+    }
+  };
+  const EncryptionParams params =
+      toy(define<Initials>({.name = "initials", .keys = KeySource::store}));
+  const auto authority = IdentityAuthority::create(params, {"master", "public", "store"}, rng);
+  const auto secret = [](const DecryptionKey& key) { return key.material(detail::kInternal).x; };
+  const ShortMatrix first = secret(authority.extract(Label::of("carol")));
+  const auto size = std::filesystem::file_size("store");
+  EXPECT_EQ(secret(authority.extract(Label::of("chris"))), first);
+  EXPECT_EQ(std::filesystem::file_size("store"), size);
+  EXPECT_EQ(secret(detail::derive_identity_key(load<MasterKey>("master"), Label::of("cleo"))),
+            first);
+  EXPECT_NE(secret(authority.extract(Label::of("dave"))), first);
+}
+
+TEST_F(Kit, AKeyThatCouldNotBeLoadedIsNeverIssued) {
+  struct Negated : Variant {
+    using Variant::Variant;
+    KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
+                        Rng& from) const override {
+      return {label, label.as<Integer>() * Variant::extract(key, issuer, label, from).x};
+    }
+  };
+  const EncryptionParams params =
+      toy(define<Negated>({.name = "scaled", .keys = KeySource::authority, .tags = true}));
+  EXPECT_REFUSED("its `fits` refuses", key_for(params, Label::of(-1), rng));
+  EXPECT_REFUSED("longer than q / 16",
+                 key_for(params, Label::of(params.ring().modulus() + 1), rng));
+  const auto authority = IdentityAuthority::create(
+      toy(define<Negated>({.name = "scaled-once", .keys = KeySource::store, .tags = true})),
+      {"master", "public", "store"}, rng);
+  const auto size = std::filesystem::file_size("store");
+  EXPECT_REFUSED("its `fits` refuses", authority.extract(Label::of(-1)));
+  EXPECT_EQ(std::filesystem::file_size("store"), size);
+}
+
+TEST_F(Kit, ASchemesPurposesAreApartFromTheKits) {
+  const MasterKey master = MasterKey::generate(EncryptionParams(levels_spec()), rng);
+  const PublicParts& key = master.encryption_key().parts(detail::kInternal);
+  EXPECT_NE(key.uniform(key.target().cols(), "target"), key.target());
+  EXPECT_NE(key.uniform(key.block(0).cols(), "block", 0), key.block(0));
+}
+
+TEST_F(Kit, ACarrierWithNoiseAfterItsMessageSurvivesAFile) {
+  struct Late : ModuleKem {
+    SchemeFacts facts() const override {
+      SchemeFacts own = ModuleKem::facts();
+      own.name = "late";
+      return own;
+    }
+    void encrypt(const PublicParts& key, const Label& /*label*/, Encryptor& out) const override {
+      const auto small = [&](std::size_t index) {
+        return binomial_noise(key.ring(), out.coins(), index);
+      };
+      out.add({small(0) * head(key) + small(1),
+               add_message(small(0) * key.y(), out.message()) + small(2)});
+    }
+  };
+  const auto key =
+      DecryptionKey::generate(EncryptionParams({.scheme = define_scheme<Late>()}), rng);
+  ASSERT_GT(key.params().ring().degree(), 256);
+  EXPECT_EQ(as_text(decrypt(key, encrypt(key.encryption_key(), {}, "text", rng))), "text");
+}
+
+TEST_F(Kit, EachDrawOfAnEncryptorIsFreshAndRepeatable) {
+  const DecryptionKey key = DecryptionKey::generate(EncryptionParams(module_kem_spec()), rng);
+  const ByteVector coins = rng.bytes(32);
+  const auto draws = [&](Bytes from) {
+    Encryptor out(detail::kInternal, key.encryption_key().parts(detail::kInternal), coins, from);
+    const auto noise = [&] {
+      return Matrix<>(key.params().ring(), out.noise(SeededNoise::narrow(), 1));
+    };
+    return std::vector{noise(), noise(), out.uniform(1, 1), out.uniform(1, 1)};
+  };
+  const std::vector<Matrix<>> first = draws(coins), other = draws(rng.bytes(32));
+  EXPECT_TRUE(draws(coins) == first);
+  for (const Matrix<>& draw : first)
+    EXPECT_EQ(std::ranges::count(first, draw) + std::ranges::count(other, draw), 1);
+}
+
+TEST_F(Kit, EncryptsOneFileToAnotherOrLeavesNone) {
+  const DecryptionKey key = DecryptionKey::generate(EncryptionParams(module_kem_spec()), rng);
+  const EncryptionKey& sender = key.encryption_key();
+  const Matrix<> data = sample_uniform(key.params().ring(), 1, 1000, rng);
+  save("data", data);
+  encrypt_file(sender, {}, "data", "sealed", rng);
+  decrypt_file(key, "sealed", "opened");
+  EXPECT_EQ(load<Matrix<>>("opened"), data);
+  EXPECT_EQ(std::filesystem::status("opened").permissions(), std::filesystem::perms(0600));
+
+  EXPECT_THROW(decrypt_file(key, "sealed", "opened"), SystemError);
+  EXPECT_REFUSED("also the input",
+                 encrypt_file(sender, {}, "data", "./data", rng, {.replace = true}));
+  for (const char* unreadable : {"missing", "."})
+    EXPECT_TRUE(refuses<SystemError>("cannot read",
+                                     [&] { encrypt_file(sender, {}, unreadable, "none", rng); }));
+  std::filesystem::resize_file("sealed", std::filesystem::file_size("sealed") - 1);
+  EXPECT_THROW(decrypt_file(key, "sealed", "none"), DecryptionError);
+  EXPECT_FALSE(std::filesystem::exists("none"));
+}
+
+TEST(Blocks, AreRefusedIfTheyWouldNotFitInMemory) {
+  EncryptionSpec spec{.scheme = EncryptionScheme::cp_abe,
+                      .security_bits = 0,
+                      .trapdoor_params = TrapdoorParams(
+                          {.degree = 256, .modulus_bits = 54, .base = 1 << 14, .rank = 64})};
+  while (spec.attributes.size() < 256)
+    spec.attributes.push_back(std::to_string(spec.attributes.size()));
+  EXPECT_REFUSED("512 uniform blocks of rank 64 would take 13824 MiB", EncryptionParams(spec));
+}
+
 TEST_F(Kit, AnAnswerStoreRepeatsItsFirstAnswer) {
   const std::string file = "store";
   const Fingerprint owner{std::byte{1}};
@@ -266,7 +382,7 @@ TEST(Options, AreCheckedByName) {
   spec.options = {{"top", 100}};
   EXPECT_REFUSED("cannot have the top 100; choose 1 to 99", EncryptionParams(spec));
   spec.options = {{"tpo", 1}};
-  EXPECT_REFUSED("cannot have the tpo 1", EncryptionParams(spec));
+  EXPECT_REFUSED("the tpo 1; choose among its options: top, depth, bottom", EncryptionParams(spec));
   spec.options = {{"depth", 1}};
   spec.depth = 2;
   EXPECT_REFUSED("two depths", EncryptionParams(spec));
@@ -336,17 +452,32 @@ TEST(EncryptionSweep, MeasuresAnOutsideSchemeAndNamesItsFaults) {
            testing::internal::GetCapturedStderr();
   };
   const std::string rows = run(encryption_sweep(levels_spec(), {{"top", "3,100"}}));
-  EXPECT_THAT(rows, testing::StartsWith(
-                        R"(0{"scheme": "user-levels", "top": 3, "security": 0, "bottom": 1)"));
+  EXPECT_THAT(rows, testing::StartsWith(R"(0{"scheme": "user-levels/)"));
   EXPECT_THAT(rows, testing::ContainsRegex(
                         R"("log2_noise": 33[0-9.]+, "log2_measured_noise": 33[0-9.]+,)"));
   EXPECT_THAT(rows, HasSubstr("cannot have the top 100"));
   EXPECT_REFUSED("cannot be swept over 'length'",
                  encryption_sweep(levels_spec(), {{"length", "1"}}));
 
+  EncryptionSpec wider = levels_spec();
+  wider.trapdoor_params = TrapdoorParams({.degree = 64, .modulus_bits = 50, .base = 1 << 17});
+  EXPECT_NE(encryption_sweep(wider).name, encryption_sweep(levels_spec()).name);
+  EXPECT_THAT(run(encryption_sweep(
+                  {.scheme = EncryptionScheme::cp_abe, .attributes = {"a"}, .security_bits = 0},
+                  {{"attribute_count", "2"}})),
+              testing::AllOf(HasSubstr("attribute_count=2"), HasSubstr(R"("status": "ok")")));
+  const auto clashing = define({.name = "clashing",
+                                .keys = KeySource::authority,
+                                .key_label = Label::Kind::identity,
+                                .ciphertext_label = Label::Kind::identity,
+                                .options = {{"n"}, {"seed"}, {"2d"}, {"out"}},
+                                .tags = true});
+  EXPECT_THAT(run(encryption_sweep({.scheme = clashing, .security_bits = 0}, {{"n", "7"}})),
+              HasSubstr(R"("option_n": 7)"));
+
   struct Boastful : Variant {
     using Variant::Variant;
-    double noise(const EncryptionSetting& s) const override { return Variant::noise(s) / 1e4; }
+    double noise(const EncryptionSetting& s) const override { return Variant::noise(s) / 3; }
   };
   constexpr Label::Kind kName = Label::Kind::identity;
   const auto scheme = define<Boastful>({.name = "boastful",

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "helpers/hex.hpp"
 #include "helpers/refusal.hpp"
@@ -54,13 +55,14 @@ TEST(Search, RaisesTheRankAtAFixedDegree) {
     EXPECT_LE(found.rank() * degree, 1536);
   }
   auto rng = Rng::from_seed("module");
-  for (const EncryptionScheme scheme : {EncryptionScheme::gpv_ibe, defined<ModuleKem>()}) {
+  for (const EncryptionScheme scheme : {EncryptionScheme::gpv_ibe, define_scheme<ModuleKem>()}) {
     const EncryptionParams params({.scheme = scheme, .degree = 256});
     const Label label = scheme == EncryptionScheme::gpv_ibe ? Label::identity("x") : Label();
     EXPECT_GT(params.trapdoor_params()->rank(), 1);
     EXPECT_TRUE(opens(key_for(params, label, rng), label, rng));
   }
-  EXPECT_LE(EncryptionParams({.scheme = defined<ModuleKem>()}).ring().modulus().bit_length(), 15);
+  EXPECT_LE(EncryptionParams({.scheme = define_scheme<ModuleKem>()}).ring().modulus().bit_length(),
+            15);
 }
 
 TEST(Search, MakesSisHard) {
@@ -74,6 +76,14 @@ TEST(Search, MakesSisHard) {
   EXPECT_LT(estimate_sis(sis(search_params({}))), 128);
 }
 
+TEST(Search, RatesTheBaseThatItReturns) {
+  const auto lwe = [](const TrapdoorParams& params) {
+    const std::size_t n = params.ring().degree();
+    return LweProblem{n * params.gadget().digits() / 8, params.ring().modulus(), Stddev(3), 4 * n};
+  };
+  EXPECT_GE(estimate_lwe(lwe(search_params({.noise = wide_noise, .lwe = lwe}))).bits(), 1.04 * 128);
+}
+
 TEST(Search, SaysWhichConditionFailed) {
   const auto fixed = [](auto value) { return [=](const TrapdoorParams&) { return value; }; };
   EXPECT_REFUSED("cannot decrypt noise of width 2^",
@@ -84,7 +94,7 @@ TEST(Search, SaysWhichConditionFailed) {
                  search_params({.lwe = fixed(LweProblem{64, 12289, Stddev(2), 128})}));
   EXPECT_REFUSED("leaves SIS only 0 bits",
                  search_params({.degree = 65536, .sis = fixed(SisProblem{64, 12289, 128, 1e6})}));
-  EXPECT_REFUSED("is refused (too odd)",
+  EXPECT_REFUSED("every ring is refused: too odd",
                  search_params({.noise = [](const TrapdoorParams&) -> double {
                    throw ParameterError("too odd");
                  }}));
@@ -153,12 +163,22 @@ TEST(NearNoise, HasItsWidthAndNoFixedBitPastOneWord) {
   }
 }
 
+TEST(NearNoise, IsIndependentOfEveryOtherWidth) {
+  const auto at = [](SeededNoise noise) { return noise.sample(kRing, kCoins, 0, 1).to_int64(); };
+  const std::vector<std::int64_t> own = at(SeededNoise::near(Stddev(8)));
+  for (const SeededNoise other :
+       {SeededNoise::narrow(), SeededNoise::at_least(Stddev(8)), SeededNoise::near(Stddev(3))}) {
+    const double product = std::inner_product(own.begin(), own.end(), at(other).begin(), 0.0);
+    EXPECT_LT(std::abs(product) / (8 * other.stddev().value() * 8192), 0.05);
+  }
+}
+
 // Stored ciphertexts of outside schemes rest on these.
 TEST(NearNoise, IsPinned) {
   Xof all("pins");
   for (const double least : {2.0, 5.0, 12.0, 20.0, 2200.0, 1e15, 1e40})
     all.add(SeededNoise::near(Stddev(least)).sample(kRing, kCoins, 3, 1));
-  EXPECT_EQ(hex(all.bytes(8)), "f58aac2c66e460d7");
+  EXPECT_EQ(hex(all.bytes(8)), "a7d0e01b05f9f35d");
 }
 
 }  // namespace

@@ -80,9 +80,12 @@ class ModuleKem : public CpaScheme {
   }
   std::size_t widest_row(const EncryptionSetting& s) const override { return s.rank(); }
   void encrypt(const PublicParts& key, const Label& /*label*/, Encryptor& out) const override {
-    const ShortMatrix r = small(key, out.coins(), 0);
-    out.add({r * head(key) + small(key, out.coins(), 1),
-             add_message(r * key.y() + small(key, out.coins(), 2).entry(0), out.message())});
+    const auto draw = [&](std::size_t cols) {
+      return out.noise(SeededNoise::near(Stddev(kWidth)), cols);
+    };
+    const ShortMatrix r = draw(key.setting().rank());
+    const Matrix<> row = r * head(key) + draw(r.cols());
+    out.add({row, add_message(r * key.y() + draw(1), out.message())});
   }
   double noise(const EncryptionSetting& s) const override {
     return kWidth * kWidth * std::sqrt(2 * s.rank() * s.ring().degree());
@@ -100,22 +103,16 @@ class ModuleKem : public CpaScheme {
   }
 };
 
-template <class Scheme>
-EncryptionScheme defined() {
-  static const EncryptionScheme scheme = define_scheme<Scheme>();
-  return scheme;
-}
-
 // Its keys have 8 columns.
 inline EncryptionSpec levels_spec() {
-  return {.scheme = defined<Levels>(),
+  return {.scheme = define_scheme<Levels>(),
           .security_bits = 0,
           .trapdoor_params = TrapdoorParams({.degree = 32, .modulus_bits = 50, .base = 1 << 17}),
           .options = {{"top", 5}}};
 }
 
 inline EncryptionSpec module_kem_spec() {
-  return {.scheme = defined<ModuleKem>(),
+  return {.scheme = define_scheme<ModuleKem>(),
           .security_bits = 0,
           .trapdoor_params = TrapdoorParams({.degree = 256, .modulus_bits = 16, .rank = 2})};
 }

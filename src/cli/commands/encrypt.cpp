@@ -37,7 +37,7 @@ void transfer(const Arguments& arguments, const std::string& path, bool secret,
   output.commit();
 }
 
-int encrypt_file(const Arguments& arguments) {
+int run_encrypt(const Arguments& arguments) {
   arguments.refuse("--seed", "is not for encrypting, which needs fresh randomness; leave it out");
   const std::string file = arguments.text("FILE");
   const std::string path =
@@ -68,7 +68,7 @@ std::string plaintext_path(const Arguments& arguments) {
   return file.erase(file.size() - kSuffix.size());
 }
 
-int decrypt_file(const Arguments& arguments) {
+int run_decrypt(const Arguments& arguments) {
   const std::string path = plaintext_path(arguments);
   const StoredObject stored = read_stored(arguments.text("--key"));
   if (stored.is<MasterKey>())
@@ -101,7 +101,7 @@ Command encrypt_command() {
                      {"--out", "FILE", "The result (default: FILE.enc, or - if FILE is -)"},
                      {"--aead", "NAME", "chacha20-poly1305 (default) or aes-256-gcm"}} +
                label_flags(),
-      .run = encrypt_file,
+      .run = run_encrypt,
       .notes = "The file's length, and its identity, policy or attributes, stay visible."};
 }
 
@@ -113,7 +113,7 @@ Command decrypt_command() {
       .flags = {{"FILE", "", "The encrypted file", true},
                 {"--key", "FILE", "The secret key, from keygen or extract", true},
                 {"--out", "FILE", "The result (default: FILE less .enc, or - if FILE is -)"}},
-      .run = decrypt_file,
+      .run = run_decrypt,
       .notes =
           "A wrong key or a changed file gives status 1 and no output file. On standard output\n"
           "a verified prefix may precede such a failure, so check the status.\n"

@@ -8,8 +8,6 @@
 namespace postern::cli {
 namespace {
 
-bool delegates(const detail::FoundSet& found) { return found.entry->facts.delegates; }
-
 DecryptionKey extract_identity(const MasterKey& master, const Label& identity,
                                const Arguments& arguments) {
   const std::string key = arguments.text("--key");
@@ -87,7 +85,9 @@ Command extract_command() {
               {"--out", "FILE", "The new key, with mode 0600", true},
               {"--format", "FORM", "binary (default), text or json"}} +
           label_flags() +
-          Flags{{"--no-delegate", "", "Only saves space; the key still opens all paths below it"},
+          Flags{{"--no-delegate", "",
+                 names_where(delegates) +
+                     ": only saves space; the key still opens all paths below it"},
                 {"--store", "FILE",
                  names_where(has_store) + ": the issued keys (default: NAME.issued, by NAME.key)"}},
       .run = extract,

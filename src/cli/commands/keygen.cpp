@@ -58,7 +58,7 @@ Command keygen_command() {
                      scheme_flag(all_names())} +
                task_flags() + ring_flags(),
       .run = keygen,
-      .notes = names_where(has_store) +
+      .notes = names_where(has_store, " and ") +
                " also write NAME.issued, the store of issued keys. Back up and move\n"
                "it together with NAME.key."};
 }

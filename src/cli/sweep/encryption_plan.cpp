@@ -12,17 +12,10 @@ namespace {
 constexpr std::string_view kDefaultSecurity = "128";
 constexpr std::string_view kDefaultAttributeCount = "4";
 
-// Null unless the flag sets an option that the scheme leaves open.
-const SchemeOption* option_behind(const std::string& scheme, std::string_view flag) {
-  const detail::FoundSet found = set_named(scheme);
-  const SchemeOption* option = found.entry->option(detail::column_of_flag(flag));
-  return option != nullptr && is_open_in(found, *option) ? option : nullptr;
-}
-
 bool takes_flag(const std::string& scheme, std::string_view flag) {
   if (flag == "--attribute-count") return has_attributes(set_named(scheme));
   if (std::ranges::count(option_flags(), flag, &Flag::name) != 0)
-    return option_behind(scheme, flag) != nullptr;
+    return open_option(set_named(scheme), flag) != nullptr;
   return !set_named(scheme).is_whole();
 }
 
@@ -42,7 +35,8 @@ detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments
     return arguments.has(flag.name) && takes_flag(scheme, flag.name);
   });
   const auto default_of = [&](std::string_view flag) {
-    if (const SchemeOption* option = option_behind(scheme, flag)) return concat(option->usual);
+    if (const SchemeOption* option = open_option(set_named(scheme), flag))
+      return concat(option->usual);
     if (flag == "--security") return std::string(own_ring ? "0" : kDefaultSecurity);
     return std::string(kDefaultAttributeCount);
   };

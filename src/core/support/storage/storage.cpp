@@ -1,11 +1,10 @@
 #include "postern/support/storage.hpp"
 
-#include <cerrno>
-#include <cstdio>
 #include <istream>
 #include <system_error>
 
 #include "postern/support/detail/bit_stream.hpp"
+#include "postern/support/detail/input_file.hpp"
 #include "postern/support/detail/text.hpp"
 #include "storage/forms.hpp"
 #include "storage/packing.hpp"
@@ -183,23 +182,11 @@ StoredObject::StoredObject(ByteVector bytes, std::string name) : name_(std::move
 
 StoredObject StoredObject::from_file(const std::filesystem::path& path) {
   std::string name = detail::quote(path.native());
-  const auto failure = [&] {
-    const std::string cause = std::generic_category().message(errno);
-    return SystemError(
-        detail::concat("cannot read ", name, ": ", cause, "; check the path and its permissions"));
-  };
-  const auto close = [](std::FILE* open_file) { std::fclose(open_file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-  if (!file) throw failure();
-  std::setvbuf(file.get(), nullptr, _IONBF, 0);  // A buffer would keep secret bytes unwiped.
+  const detail::InputFile file(path);
   ByteVector bytes = detail::naming(name, [&] {
     std::error_code not_regular;
     const auto size = std::filesystem::file_size(path, not_regular);
-    const auto fill = [&](std::span<std::byte> out) {
-      const std::size_t count = std::fread(out.data(), 1, out.size(), file.get());
-      if (std::ferror(file.get()) != 0) throw failure();
-      return count;
-    };
+    const auto fill = [&](std::span<std::byte> out) { return file.read(out); };
     return detail::read_all(fill, not_regular ? 0 : size);
   });
   return {std::move(bytes), std::move(name)};

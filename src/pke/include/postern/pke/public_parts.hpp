@@ -36,7 +36,7 @@ class PublicParts {
   /// The uniform block B of that index, under CpaScheme::blocks. Each form is kept once it is made.
   const Matrix<>& block(std::size_t index) const;
   const Matrix<Form::ntt>& block_ntt(std::size_t index) const;
-  /// The same without keeping it, for any index. All blocks take as much memory as a ciphertext.
+  /// The same without keeping it, for any index. A block takes d times its encryption's memory.
   Matrix<> expand_block(std::size_t index) const;
   /// B + Tag(fields) G. Any two such tags differ by an invertible matrix.
   template <class... Fields>

@@ -57,11 +57,15 @@ class Encryptor {
   /// The same for a long row. Each block is made when it is needed, on any thread.
   void dual_regev(std::size_t count, const std::function<Matrix<Form::ntt>(std::size_t)>& block);
 
-  /// For a part of your own making: the 32 bytes to send, and the only randomness that it may use.
-  /// Both are secret, so no branch or address may follow them. Each part has its own coins.
-  Bytes message() const noexcept { return message_; }
-  ByteVector coins() const;
+  /// Adds a part of your own making, from the calls below. What they give is secret, so no branch
+  /// or address may follow it.
   void add(CpaCiphertext part);
+  Bytes message() const noexcept { return message_; }  ///< The 32 bytes to send.
+  /// Each call of these two gives fresh values. The noise is a row of that many columns.
+  Matrix<> uniform(std::size_t rows, std::size_t cols);
+  ShortMatrix noise(SeededNoise noise, std::size_t cols);
+  /// The coins of the next part, for any other randomness. They change only when a part is added.
+  ByteVector coins() const;
 
   /// @cond Internal
   // With `claimed`, it compares.
@@ -75,12 +79,14 @@ class Encryptor {
  private:
   void dual_regev(const RowBlocks& blocks, const Matrix<Form::ntt>& target);
   const CpaCiphertext& next_claimed();
+  Xof next_draw();
 
   const PublicParts& key_;
   Bytes message_, coins_;
   const std::vector<CpaCiphertext>* claimed_;
   std::vector<CpaCiphertext> parts_;
   std::size_t count_ = 0;
+  std::size_t draws_ = 0;
   unsigned agrees_ = 1;
 };
 
@@ -153,7 +159,8 @@ class CpaScheme {
   /// @{
   /// The start of the row. The default is A.
   virtual Matrix<> head(const PublicParts& key) const;
-  /// The most columns in the row of one part. The default is those of A and all the blocks.
+  /// The columns in the row of a part, or the most if `columns` varies them. The default is those
+  /// of A and all the blocks.
   virtual std::size_t widest_row(const EncryptionSetting& setting) const;
   /// The columns of each part for this label. The default is one part, of the widest row.
   virtual std::vector<std::size_t> columns(const EncryptionSetting& setting,
@@ -183,9 +190,11 @@ class CpaScheme {
 /// Makes a scheme known to this process, so that it can have parameters and its files can be
 /// loaded. Throws ParameterError if its facts do not agree, or if its name is taken.
 EncryptionScheme define_scheme(std::unique_ptr<const CpaScheme> scheme);
+/// The same for a class. Later calls for that class return the same value.
 template <std::derived_from<CpaScheme> Scheme>
 EncryptionScheme define_scheme() {
-  return define_scheme(std::make_unique<const Scheme>());
+  static const EncryptionScheme kDefined = define_scheme(std::make_unique<const Scheme>());
+  return kDefined;
 }
 
 }  // namespace postern

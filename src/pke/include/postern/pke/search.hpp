@@ -8,8 +8,9 @@
 
 namespace postern {
 
-/// What search_params is to reach. Fill it in by field name. Each function gets a candidate, and
-/// may refuse it by throwing ParameterError.
+/// What search_params is to reach. Fill it in by field name. Each function gets a candidate. One
+/// that throws ParameterError at the base 2, which is tried first, ends the search of that
+/// dimension.
 struct SearchGoal {
   /// At most 256. LWE must reach 1.04 times this, against hybrid attacks, and SIS this.
   std::size_t security_bits = 128;

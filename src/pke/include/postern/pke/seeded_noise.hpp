@@ -27,7 +27,8 @@ class SeededNoise {
 
   Stddev stddev() const;
   /// A row of `count` polynomials. They are numbered from `first`, and each number has its own
-  /// noise.
+  /// noise. Under the same coins, never use a number twice: only the widths of `near` are
+  /// independent of each other there.
   ShortMatrix sample(const Ring& ring, Bytes coins, std::size_t first, std::size_t count) const;
 
   friend bool operator==(SeededNoise, SeededNoise) = default;

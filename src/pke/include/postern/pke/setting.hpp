@@ -67,7 +67,7 @@ class EncryptionSetting {
   /// A hash that no other scheme, and no Xof, can produce.
   template <class... Fields>
   Xof hash(std::string_view purpose, const Fields&... fields) const {
-    Xof xof = domain(purpose);
+    Xof xof = domain("user scheme", purpose);
     xof.add(fields...);
     return xof;
   }
@@ -80,11 +80,15 @@ class EncryptionSetting {
   const std::optional<TrapdoorParams>& trapdoor(detail::Internal) const noexcept {
     return trapdoor_;
   }
+  // What the kit hashes on the scheme's behalf, apart from any purpose of the scheme's own.
+  Xof kit_hash(detail::Internal, std::string_view purpose) const {
+    return domain("user scheme's kit", purpose);
+  }
   const TagEncoding& tags(detail::Internal) const;
   /// @endcond
 
  private:
-  Xof domain(std::string_view purpose) const;
+  Xof domain(std::string_view user, std::string_view purpose) const;
 
   detail::Task task_;
   std::optional<TrapdoorParams> trapdoor_;

@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string_view>
 
 #include "postern/pke/keys.hpp"
+#include "postern/support/output_file.hpp"
 
 namespace postern {
 
@@ -34,6 +36,14 @@ void decrypt_stream(const DecryptionKey& key, const ByteSource& source, const By
 [[nodiscard]] ByteVector encrypt(const EncryptionKey& key, const Label& label, Bytes plaintext,
                                  Rng& rng, Aead aead = Aead::chacha20_poly1305);
 [[nodiscard]] ByteVector decrypt(const DecryptionKey& key, Bytes encrypted);
+
+/// The same from one file to another, which appears whole or not at all. A decrypted file has mode
+/// 0600. Throws SystemError if either file fails.
+void encrypt_file(const EncryptionKey& key, const Label& label, const std::filesystem::path& from,
+                  const std::filesystem::path& to, Rng& rng, OutputOptions options = {},
+                  Aead aead = Aead::chacha20_poly1305);
+void decrypt_file(const DecryptionKey& key, const std::filesystem::path& from,
+                  const std::filesystem::path& to, OutputOptions options = {});
 
 /// The start of encrypted data.
 struct StreamHeader {
