@@ -26,8 +26,12 @@ MACHINE = ("cpu", "instruction_set", "version")
 WORDS = ("scheme", "construction", *MACHINE)
 # In 1,234 and 1.234 the mark may part thousands.
 DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+# By their whole names, since a user's sweep may be called gpv-mine.
+SIGNATURE = re.compile(
+    r"gpv(-(approx-)?(128|256))?|glp-[12]|bliss-(b-)?[0-4]|ring-tesla-(1|2|chopra)"
+)
 # A scheme's name, or the start of one that runs into the next file's first heading.
-SCHEME = re.compile(r"gpv|(gpv|glp|bliss|ring-tesla)-[-a-z\d]+|[gbr][-a-z\d]*scheme")
+SCHEME = re.compile(rf"{SIGNATURE.pattern}|[gbr][-a-z\d]*scheme")
 # The signatures' own columns of real numbers, which alone show the file's decimal mark.
 REAL = re.compile(
     "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_)?stddev"
@@ -57,8 +61,13 @@ def label_values(row: Row) -> dict[str, str]:
 def is_signature(row: Row) -> bool:
     """Whether it is of a built-in signature. Only those rows may have lost their labels."""
     chosen = label_values(row)
-    built_in = SCHEME.fullmatch(row["point"].split()[0].lower()) if chosen else True
-    return bool(built_in) and set(chosen) <= {*INPUTS, "construction"}
+    if not chosen:
+        return True
+    return (
+        bool(SIGNATURE.fullmatch(row["point"].split()[0].lower()))
+        and set(chosen) <= {*INPUTS, "construction"}
+        and any(row[name] for name in row if name in TITLES or REAL.fullmatch(name))
+    )
 
 
 def axes_of(rows: list[Row]) -> list[str]:
@@ -246,6 +255,9 @@ def default_columns(rows: list[Row]) -> list[str]:
     if all(map(is_signature, rows)):
         return [name for name in TITLES if any(row.get(name) for row in rows)] or ["sign_ms"]
     others = {"scheme", *axes_of(rows), *MACHINE, ""}
+    if any(row.get("encapsulate_ms") for row in rows):
+        # These rows also state their ring, which is a result only where a search varied it.
+        others |= {name for name in INPUTS if len({row.get(name, "") for row in rows} - {""}) < 2}
     names = dict.fromkeys(name for row in rows for name in row if name not in others)
     columns = [name for name in names if has_numbers(rows, name)]
     if not columns:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
 #include <optional>
 
@@ -19,12 +20,44 @@ std::optional<Integer> as_integer(std::string_view text) {
   }
 }
 
+std::optional<double> as_real(std::string_view text) {
+  try {
+    return parse_real("", text);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+// The integer that a real such as 1.5e30 spells, which a double would only come near.
+std::optional<Integer> as_whole_decimal(std::string_view text) {
+  if (!parse_double(text)) return std::nullopt;
+  const std::size_t letter = text.find_first_of("eE");
+  const std::optional<Integer> exponent =
+      letter == std::string_view::npos ? Integer(0) : as_integer(text.substr(letter + 1));
+  if (!exponent || exponent->bit_length() > 16) return std::nullopt;
+  std::int64_t zeros = exponent->to_int64();
+  std::string digits(text.substr(0, letter));
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    zeros -= static_cast<std::int64_t>(digits.size() - point);
+  }
+  for (; zeros < 0 && digits.ends_with('0'); ++zeros) digits.pop_back();
+  if (zeros < 0) return std::nullopt;
+  return as_integer(digits.append(static_cast<std::size_t>(zeros), '0'));
+}
+
+// As in 20-30, but not in -8 or 2^36-12287.
+bool has_stray_hyphen(std::string_view end) {
+  return end.find('^') == std::string_view::npos &&
+         trim(end).find('-', 1) != std::string_view::npos;
+}
+
 // A number before the two dots tells a range, even a malformed one, from text such as ../data.
 bool is_range(std::string_view item) {
   const std::size_t dots = item.find("..");
   if (dots == std::string_view::npos) return false;
   const std::string_view first = trim(item.substr(0, dots));
-  return as_integer(first) || parse_double(first);
+  return as_integer(first) || as_real(first);
 }
 
 }  // namespace
@@ -59,8 +92,7 @@ AxisValues range_values(const std::string& flag, std::string_view item,
                              "it like 24, 24..30, 24..60:4 or 2..512:x4"));
   };
   if (ends.size() > 2 || range_and_step.size() > ends.size()) throw malformed();
-  if (text.find('^') == std::string_view::npos && text.find('-', 1) != std::string_view::npos)
-    throw malformed();
+  if (std::ranges::any_of(ends, has_stray_hyphen)) throw malformed();
   const Integer first = parse_integer(flag, ends.front());
   const Integer last = parse_integer(flag, ends.back());
   if (first == last) return Record().set(column, first).fields();
@@ -86,11 +118,11 @@ AxisValues any_values(const std::string& flag, std::string_view item) {
   if (is_range(item)) return range_values(flag, item);
   const std::string column = column_of_flag(flag);
   if (const auto integer = as_integer(item)) return Record().set(column, *integer).fields();
-  const std::optional<double> real = parse_double(item);
+  // So 1e18 and 10^18 are one point.
+  if (const auto whole = as_whole_decimal(item)) return Record().set(column, *whole).fields();
+  const std::optional<double> real = as_real(item);
   if (!real) return Record().set(column, std::string(item)).fields();
-  // So 1e5 and 100000 are one point.
-  if (std::abs(*real) <= 0x1p53 && *real == std::trunc(*real))
-    return Record().set(column, Integer::from_double(*real)).fields();
+  if (*real == std::trunc(*real)) return Record().set(column, Integer::from_double(*real)).fields();
   return Record().set_real(column, *real).fields();
 }
 

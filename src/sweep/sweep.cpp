@@ -86,6 +86,12 @@ int run_sweep(const Sweep& sweep, std::vector<std::string> words) {
   } catch (const std::exception&) {
     detail::report_failure();
     return 2;
+  } catch (...) {
+    if (!std::current_exception()) throw;  // A cancelled thread must go on unwinding.
+    detail::report(
+        "the sweep's measure threw something that is no std::exception; catch it there, or throw a "
+        "ParameterError to mark the point impossible");
+    return 2;
   }
   return 0;
 }

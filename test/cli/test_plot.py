@@ -121,6 +121,33 @@ class OtherSweeps(PlotTest):
         self.assertEqual(list(plot["curves_of"](rows, "depth")[0]), ["default"])
         self.assertLessEqual({"modulus_bits", "setup_ms"}, set(plot["default_columns"](rows)))
 
+    def test_a_constant_of_the_ring_gets_no_panel(self) -> None:
+        line = f"{SWEEP} --scheme ibe --n 256 --bits 40,44 --format csv"
+        columns = plot["default_columns"](self.read(self.postern(line).stdout))
+        self.assertEqual({"primes", "rank", "drop", "base"} & set(columns), set())
+        self.assertLessEqual({"modulus_bits", "setup_ms"}, set(columns))
+        rows = self.read(b"rank,point,status\n3,toy n=4 threads=1,ok\n")
+        self.assertEqual(plot["default_columns"](rows), ["rank"])
+
+    def test_a_name_like_that_of_a_signature(self) -> None:
+        for name, columns in (
+            ("gpv-mine", ["own_ms"]),
+            ("gpv", ["own_ms"]),
+            ("bliss-9", ["sign_ms", "own_ms"]),
+            ("ring-scheme", ["sign_ms", "own_ms"]),
+        ):
+            with self.subTest(name):
+                row = ["ok", f"{name} n=4 threads=1", *["1.5"] * len(columns)]
+                rows = self.read(sheet_of([["status", "point", *columns], row]).encode())
+                self.assertEqual(plot["default_columns"](rows), columns)
+
+    def test_it_knows_every_built_in_signature(self) -> None:
+        usage = self.postern("sweep --help").stdout.decode()
+        listed = usage.partition("--scheme NAME")[2].partition("kem-128")[0]
+        names = listed.replace(",", " ").split()
+        self.assertIn("bliss-1", names)
+        self.assertEqual([name for name in names if not plot["SIGNATURE"].fullmatch(name)], [])
+
 
 class Drawing(PlotTest):
     def python(self) -> str:

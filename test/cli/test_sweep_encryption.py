@@ -58,6 +58,12 @@ class Encryption(SweepTest):
         (row,) = self.rows(f"{SWEEP} --scheme ibe --n 256 --bits 40 --security 128")
         self.assertEqual(row["status"], "impossible")
 
+    def test_a_modulus_takes_the_place_of_the_bits(self) -> None:
+        rows = self.rows(f"{SWEEP} --scheme ibe --n 256 --modulus 2^40,12289x786433x7681")
+        self.assertEqual([(r["status"], r["modulus_bits"]) for r in rows], [("ok", 40), ("ok", 47)])
+        self.assertEqual(rows[0]["point"], f"ibe security=0 n=256 modulus={2**40} threads=1")
+        self.refused(f"{SWEEP} --scheme ibe --n 256 --modulus 2^40 --primes 1", "both choose")
+
     def test_the_table_has_the_axes_in_use(self) -> None:
         _machine, header, row = self.postern(f"{TOYS} --scheme hibe").stdout.decode().splitlines()
         self.assertEqual(header.split()[:4], ["scheme", "security", "depth", "n"])
@@ -92,6 +98,25 @@ class Encryption(SweepTest):
             self.postern(f"{SWEEP} {lines[second]} --out rows.csv --resume")
             (row,) = csv_rows(self.files()["rows.csv"].split(b"\n", 2)[2])
             self.assertGreater(float(row[second]), 0)
+
+    def test_signatures_keep_their_times_under_any_other_header(self) -> None:
+        failed = self.postern(f"{SWEEP} --scheme ibe --n 256 --bits 14 --format csv").stdout
+        header = failed.splitlines(keepends=True)[0]
+        own = b"point,status\ngpv n=8 bits=21 threads=1,ok\n"
+        for saved in (
+            failed,
+            header,
+            own + header,
+            own + b"ibe security=0 threads=1,impossible\n",
+            own + b"ibe security=0 threads=1,outlier\n",
+            b"point,status\ngpv length=8 threads=1,ok\n",
+        ):
+            with self.subTest(saved):
+                self.write("rows.csv", saved)
+                result = self.postern(f"{SWEEP} --n 8 --bits 20 --out rows.csv --resume")
+                self.assertIn(b"longer header", result.stderr)
+                (row,) = csv_rows(self.files()["rows.csv"].removeprefix(saved))
+                self.assertGreater(float(row["sign_ms"]), 0)
 
     def test_bad_flags_stop_it_before_the_first_row(self) -> None:
         for flags, cause in {

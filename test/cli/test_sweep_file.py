@@ -220,8 +220,18 @@ class Forms(FileTest):
         self.assertEqual(new[:3], ["ok", "", "gpv n=8 bits=22 threads=1"])
 
     def test_a_mark_before_a_quoted_header_hides_no_column(self) -> None:
-        part = '\ufeff"scheme","point","status","gpv notes"\n'
+        part = '\ufeff"scheme","point","status","gpv notes"\ngpv,gpv n=4,ok,\n'
         self.assertRegex(self.added((2 * part).encode(), "20"), rb"\Agpv,gpv n=8 ")
+
+    def test_a_deleted_column_stays_deleted_with_one_notice(self) -> None:
+        table = self.table()
+        at = table[0].index("online_ms")
+        self.write("rows.csv", sheet_of([row[:at] + row[at + 1 :] for row in table]).encode())
+        result = self.postern(f"{SMALL} --bits 20..23 --out rows.csv")
+        self.assertEqual(result.stderr.count(b"no column online_ms, so new rows leave"), 1)
+        self.assertEqual(
+            [len(row) for row in cells_of(self.files()["rows.csv"].decode())], 5 * [30]
+        )
 
     def test_thousands_are_no_decimals(self) -> None:
         for cells in ('"1,234",0.5', '"1,234",7', '"1,234,567","1,234.5"'):

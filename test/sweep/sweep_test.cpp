@@ -1,6 +1,9 @@
 // run_sweep as a program sees it. test/cli covers the files' forms, locks and shards in depth.
 #include "postern/sweep/sweep.hpp"
 
+// The header alone must declare what it tells `measure` to throw.
+static_assert(std::is_class_v<postern::ParameterError> && std::is_class_v<postern::SystemError>);
+
 #include <gmock/gmock.h>
 
 #include <array>
@@ -14,7 +17,6 @@
 #include <nlohmann/json.hpp>
 
 #include "helpers/scratch_folder.hpp"
-#include "postern/support/error.hpp"
 #include "postern/support/parallel.hpp"
 
 namespace postern::test {
@@ -116,6 +118,24 @@ TEST_F(OwnSweep, ReadsListsAndRanges) {
     EXPECT_EQ(column("mode", {"--row-length", "1", "--mode", list}), values);
 }
 
+TEST_F(OwnSweep, ComparesNumbersByValue) {
+  for (const auto& [list, values] :
+       {std::pair("1e18,10^18,1000000000000000000.0", R"(["1000000000000000000"])"),
+        std::pair("1e23,10^23,.10E+24,1000e20", R"(["100000000000000000000000"])"),
+        std::pair("9007199254740993.0,2^53+1", R"(["9007199254740993"])"),
+        std::pair("-2.5e16,-25000000000000000", R"(["-25000000000000000"])"),
+        std::pair("0,-0.0,0e-5,0e99999999999999999999", "[0]"),
+        std::pair("2^-10,0.0009765625,10^-30,1e-30,1^-1,1", "[0.0009765625,1e-30,1]"),
+        std::pair("0^-1,2^-1+1,2^-9999", R"(["0^-1","2^-1+1","2^-9999"])"),
+        std::pair("-8..-2:3,-1 .. -1", "[-8,-5,-2,-1]")})
+    EXPECT_EQ(column("mode", {"--row-length", "1", "--mode", list}), values);
+  EXPECT_EQ(rows({"--row-length=2^-10"}).at(0)["value"].get<double>(), 0x1p-10 / 3);
+  expect_failure({"--row-length=2^x"}, "not a finite number");
+  expect_refusal({"--mode=-2..-8"}, "rising range");
+  expect_refusal({"--mode=-8..-2:x2"}, "rising range");
+  expect_refusal({"--mode=2^-10..2^-2"}, "'2^-10' is not an integer");
+}
+
 TEST_F(OwnSweep, TakesTheWordsOfMain) {
   const std::array words = {"program", "--row-length", "7", "--out", "rows.csv"};
   EXPECT_EQ(run_sweep(sweep, words.size(), words.data()), 0);
@@ -206,6 +226,7 @@ TEST_F(OwnSweep, StopsAtAMistakeInItsFunction) {
       {"no column 'mode'", [](SweepRow& row) { row.set("mode", "b"); }},
       {"no column 'status'", [](SweepRow& row) { row.time("status", [] { FAIL(); }); }},
       {"no axis 'value'", [](SweepRow& row) { row.text("value"); }},
+      {"no std::exception", [](SweepRow& row) { row.time("value", [] { throw 7; }); }},
       {"--mode: 'a'", [](SweepRow& row) { row.count("mode"); }},
       {"--mode: 'a'", [](SweepRow& row) { row.real("mode"); }}};
   for (const auto& [cause, measure] : mistakes) {
@@ -285,6 +306,57 @@ TEST_F(OwnSweep, TakesNoTextForADecimalMark) {
   std::ofstream("sheet.csv") << "point;status;Row Length;mode;value;note\ntoy x=1;ok;1;a;0,5;\n";
   resume("sheet.csv", {"--row-length=2"});
   EXPECT_THAT(contents("sheet.csv"), EndsWith(";ok;2;a;0,25;\"'1,5\"\n"));
+}
+
+TEST_F(OwnSweep, KeepsTheDecimalMarkUnderALongerHeader) {
+  const std::string sheet = "point;status;row_length;mode\ntoy x=1;ok;0,5;a\n";
+  sweep.measure = [](SweepRow& row) {
+    row.set("value", static_cast<double>(row.count("row_length")) / 2);
+  };
+  for (const std::string first : {"2", "-1"}) {  // A whole number, and an impossible point.
+    std::ofstream("rows.csv") << sheet;
+    resume("rows.csv", {"--row-length", first + ",3"});
+    EXPECT_THAT(contents("rows.csv"), EndsWith(";3;a;1,5\n"));
+  }
+  for (const auto& [joined, end] :
+       {std::pair("point;status;mode\npoint;status;row_length;mode;value\n", ";1,5\n"),
+        std::pair("point;status;row_length;mode;value\ntoy x=2;ok;1;a;0.5\n", ";1.5\n"),
+        std::pair("point|status|row_length|mode|value\n", "|1.5\n")}) {
+    std::ofstream("rows.csv") << sheet << joined;
+    resume("rows.csv", {"--row-length=3"});
+    EXPECT_THAT(contents("rows.csv"), EndsWith(end));
+  }
+}
+
+TEST_F(OwnSweep, RemovesACutJsonRowOfItsEarlierColumns) {
+  sweep.columns = {"value", "note", "unset"};
+  sweep.measure = [](SweepRow& row) { row.set("value", -1e-30), row.set("note", "{\"a\"}, "); };
+  resume("rows.jsonl");
+  const Words old = lines_of(contents("rows.jsonl"));
+  sweep.columns = {"extra", "value"};
+  sweep.measure = [](SweepRow& row) { row.set("extra", 77); };
+  const auto expect_removal = [&](const std::string& kept) {
+    for (std::size_t cut = 1; cut < old[1].size(); ++cut) {
+      std::ofstream("rows.jsonl") << kept << old[1].substr(0, cut);
+      resume("rows.jsonl", {"--shard=2/3"});  // It has no point, so it adds no row.
+      ASSERT_EQ(contents("rows.jsonl"), kept) << cut;
+    }
+  };
+  expect_removal("");
+  std::swap(sweep.axes[0], sweep.axes[1]);
+  expect_removal(old[0] + "\n");
+}
+
+TEST_F(OwnSweep, LeavesAnyOtherBrokenJsonLine) {
+  for (const char* line :
+       {R"({"scheme": "other", "row_length": 4)", R"({"scheme": "toy", "note": "slow")",
+        R"({"scheme": "toy", "row_length": about 4)", R"({"name": "toy", "threads": 1)",
+        R"({"scheme": "toy", "threads": 1, "cpu": "x", "note": "slow")",
+        R"({"scheme": "toy", "threads": 1, "old": 2,})"}) {
+    std::ofstream("rows.jsonl") << line;
+    expect_failure({"--out=rows.jsonl", "--resume"}, "line 1 is not a row");
+    EXPECT_EQ(contents("rows.jsonl"), line);
+  }
 }
 
 TEST_F(OwnSweep, ResumesAfterACutAnywhere) {

@@ -36,6 +36,8 @@ std::vector<detail::ListedAxis> ring_axes(const Arguments& arguments) {
   for (const Flag& flag : ring_flags()) {
     const std::string fallback = default_of(flag.name);
     if (!arguments.has(flag.name) && fallback.empty()) continue;
+    // A point's flags must pass as keygen's would, and --modulus excludes even --primes 1.
+    if (flag.name == "--primes" && arguments.has("--modulus")) continue;
     const auto values_of = [&](std::string_view item) { return item_values(flag.name, item); };
     axes.push_back({detail::list_values(arguments.text(flag.name, fallback), values_of), fallback});
   }

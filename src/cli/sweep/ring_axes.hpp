@@ -9,7 +9,7 @@
 
 namespace postern::cli {
 
-/// One for each flag that was given or has a default.
+/// One for each flag that was given or has a default that applies.
 std::vector<detail::ListedAxis> ring_axes(const Arguments& arguments);
 
 /// What two labels of one point share, whichever of the ring's defaults they spell out.

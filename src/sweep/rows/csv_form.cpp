@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "postern/support/detail/text.hpp"
 #include "postern/sweep/detail/console.hpp"
@@ -87,7 +88,21 @@ class CsvForm final : public RowForm {
   // The first line on which each decimal mark stands.
   using Marks = std::map<char, std::size_t>;
 
-  const Marks& marks() const { return sure_marks_.empty() ? likely_marks_ : sure_marks_; }
+  const Marks& marks() const {
+    for (const Marks* found : {&sure_marks_, &earlier_sure_marks_, &likely_marks_})
+      if (!found->empty()) return *found;
+    return earlier_likely_marks_;
+  }
+
+  // Rows under a new header may show no mark, and then the one above them still holds.
+  void carry_marks_over(bool same_separator) {
+    const auto carry = [&](Marks& last, Marks& earlier) {
+      if (!last.empty()) earlier = std::exchange(last, {});
+      if (!same_separator || earlier.size() > 1) earlier.clear();
+    };
+    carry(sure_marks_, earlier_sure_marks_);
+    carry(likely_marks_, earlier_likely_marks_);
+  }
 
   // Null for a column of the user's own.
   const RowColumn* column_named(std::string_view heading) const {
@@ -132,14 +147,19 @@ class CsvForm final : public RowForm {
   // A column may be missing because the sweep has gained it since, or the header is another
   // sweep's. Returns the longer header that new rows then need, or else nothing.
   std::string add_missing_columns() {
-    if (layout_.fixed && !has_foreign_rows_) return "";
     std::vector<std::string> missing;
     for (const RowColumn& column : layout_.columns)
-      if (column.essential && std::ranges::count(columns_, &column) == 0) {
+      if (column.essential && std::ranges::count(columns_, &column) == 0)
         missing.push_back(column.name);
-        columns_.push_back(&column);
-      }
     if (missing.empty()) return "";
+    // Only rows of ours, and none of another sweep, show that the user deleted the columns.
+    if (layout_.fixed && has_own_rows_ && !has_foreign_rows_) {
+      if (!std::exchange(told_of_deleted_, true))
+        report(concat(name_, " has no column ", join(missing, ", "),
+                      ", so new rows leave that out; add it to the header to record it"));
+      return "";
+    }
+    for (const std::string& name : missing) columns_.push_back(column_named(name));
     report(concat(name_, " has no column ", join(missing, ", "),
                   ", so new rows go under a longer header"));
     std::vector<std::string> cells;
@@ -198,10 +218,10 @@ class CsvForm final : public RowForm {
         if (std::find(columns.begin(), column, *column) != column) *column = nullptr;
       columns_ = std::move(columns);
       headings_ = record.cells;
-      has_foreign_rows_ = false;
+      has_own_rows_ = has_foreign_rows_ = false;
+      carry_marks_over(separator == separator_);
       separator_ = separator;
       adopt_line_end(record.line_end);
-      sure_marks_ = likely_marks_ = {};
       has_header_ = true;
       return record.size;
     }
@@ -245,14 +265,24 @@ class CsvForm final : public RowForm {
         reals.push_back(trim(record.cells[at]));
     }
     if (row.label.empty()) return;
-    has_foreign_rows_ |= row.status == kMeasured && is_foreign(row.label);
+    if (layout_.fixed) note_owner(row);
     reading.rows.push_back(std::move(row));
     for (const std::string_view number : reals) note_decimal_mark(number);
   }
 
-  bool is_foreign(std::string_view label) const {
-    const std::vector<std::string> words = label_words(canonical_name(label));
-    return !words.empty() && std::ranges::count(layout_.schemes, words.front()) == 0;
+  void note_owner(const Reading::Row& row) {
+    const std::vector<std::string> words = label_words(canonical_name(row.label));
+    if (words.empty()) return;
+    const auto names_our_axis = [&](std::string_view word) {
+      const std::size_t equals = word.find('=');
+      return equals == kNowhere || column_named(word.substr(0, equals)) != nullptr;
+    };
+    if (std::ranges::count(layout_.schemes, words.front()) != 0 &&
+        std::ranges::all_of(words, names_our_axis)) {
+      has_own_rows_ = true;
+    } else if (row.status == kMeasured || words.back().starts_with("threads=")) {
+      has_foreign_rows_ = true;  // Anything else is a user's note.
+    }
   }
 
   void note_decimal_mark(std::string_view number) {
@@ -272,11 +302,14 @@ class CsvForm final : public RowForm {
   const RowColumn* status_;
   std::size_t line_ = 1;
   bool has_header_ = false;
+  bool told_of_deleted_ = false;
   char separator_ = ',';
+  Marks earlier_sure_marks_, earlier_likely_marks_;  // From above the last header.
   // These describe the last header, and the rows under it.
   std::vector<std::string> headings_;
   std::vector<const RowColumn*> columns_;
-  bool has_foreign_rows_ = false;  // It matters only to a fixed layout, whose names are canonical.
+  // They matter only to a fixed layout, whose names are canonical.
+  bool has_own_rows_ = false, has_foreign_rows_ = false;
   Marks sure_marks_, likely_marks_;
 };
 

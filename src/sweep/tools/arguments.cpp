@@ -6,6 +6,30 @@
 #include "postern/support/detail/text.hpp"
 
 namespace postern::detail {
+namespace {
+
+// Through 40 decimal digits, so that 10^-30 rounds as 1e-30 does.
+std::optional<double> reciprocal(const Integer& value) {
+  if (value < 1) return std::nullopt;
+  const std::size_t places = value.to_string().size() + 40;
+  const Integer digits = Integer::parse(concat("10^", places)) / value;
+  const std::optional<double> real = parse_double(concat(digits.to_string(), "e-", places));
+  return real == 0.0 ? std::nullopt : real;
+}
+
+// 2^80, 2^36-12287 or 2^-10.
+std::optional<double> parse_power(std::string_view text) {
+  const auto sides = split(text, "^-");
+  try {
+    if (sides.size() != 2) return Integer::parse(text).to_double();
+    if (sides[1].find_first_of("+-") != std::string_view::npos) return std::nullopt;
+    return reciprocal(Integer::parse(concat(sides[0], "^", sides[1])));
+  } catch (const ParameterError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
 
 Integer parse_integer(std::string_view flag, std::string_view text) {
   try {
@@ -17,12 +41,12 @@ Integer parse_integer(std::string_view flag, std::string_view text) {
 
 double parse_real(std::string_view flag, std::string_view text) {
   text = trim(text);
-  const std::optional<double> value = text.find('^') != std::string_view::npos
-                                          ? parse_integer(flag, text).to_double()
-                                          : parse_double(text);
+  const std::optional<double> value =
+      text.find('^') != std::string_view::npos ? parse_power(text) : parse_double(text);
   if (!value || !std::isfinite(*value))
     throw UsageError(concat(flag, ": ", quote(text),
-                            " is not a finite number; write it like 3.2, 1e25 or 2^80"));
+                            " is not a finite number that fits a double; write it like 3.2, 1e25, ",
+                            "2^80 or 2^-10"));
   return *value;
 }
 

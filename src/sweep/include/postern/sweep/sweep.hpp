@@ -16,6 +16,7 @@
 #include "postern/math/integer.hpp"
 #include "postern/math/rng.hpp"
 #include "postern/support/detail/internal.hpp"
+#include "postern/support/error.hpp"
 
 namespace postern {
 namespace detail {
