@@ -128,6 +128,18 @@ EncryptionSetting choose(const EncryptionSpec& spec) {
   return searched(task, spec);
 }
 
+// A public key is short, but whoever uses it expands these.
+void require_room_for_blocks(const EncryptionSetting& setting) {
+  const std::size_t blocks = scheme_of(setting).blocks(setting);
+  if (blocks == 0) return;
+  const Integer bytes = Integer(blocks) * setting.rank() * setting.block_cols() *
+                        setting.ring().degree() * residue_bits(setting.ring()) / 8;
+  if (bytes > kMaxCiphertextBytes)
+    throw ParameterError(concat(blocks, " uniform blocks of rank ", setting.rank(), " would take ",
+                                bytes >> 20, " MiB, past the limit of ", kMaxCiphertextBytes >> 20,
+                                "; choose a higher degree and a lower rank, or a smaller task"));
+}
+
 EncryptionSetting usable(EncryptionSetting setting) {
   const Task& task = setting.task(kInternal);
   if (const auto& trapdoor = setting.trapdoor(kInternal)) {
@@ -146,17 +158,7 @@ EncryptionSetting usable(EncryptionSetting setting) {
     throw ParameterError(concat("a ciphertext would take ", bytes >> 20, " MiB, past the limit of ",
                                 kMaxCiphertextBytes >> 20,
                                 "; choose fewer attributes, or a smaller task"));
-  // A public key is short, but whoever uses it expands these.
-  if (const std::size_t blocks = scheme_of(setting).blocks(setting); blocks != 0)
-    if (const double bytes =
-            static_cast<double>(blocks) *
-            static_cast<double>(setting.rank() * setting.block_cols() * setting.ring().degree() *
-                                residue_bits(setting.ring()) / 8);
-        bytes > kMaxCiphertextBytes)
-      throw ParameterError(concat(blocks, " uniform blocks of rank ", setting.rank(),
-                                  " would take ", std::floor(bytes / (1 << 20)),
-                                  " MiB, past the limit of ", kMaxCiphertextBytes >> 20,
-                                  "; choose a higher degree and a lower rank, or a smaller task"));
+  require_room_for_blocks(setting);
   return setting;
 }
 
