@@ -187,6 +187,9 @@ TEST(FreshTag, MeetsTheTaggedMatrixOnEveryKindOfRing) {
       {.degree = 32, .moduli = {7}},
       {.degree = 32, .moduli = {1 << 20}, .base = 32},
       {.degree = 256, .moduli = {370673}, .base = 13, .rank = 2},
+      // On both sides of the largest modulus whose products fit one auxiliary prime.
+      {.degree = 1024, .moduli = find_splitting_primes(25, 1024, 8), .base = 64},
+      {.degree = 1024, .moduli = find_splitting_primes(26, 1024, 8), .base = 64},
       {.degree = 1024, .moduli = find_tag_primes(60, 1024), .base = 1 << 20},
       {.degree = 64, .moduli = {17, 257, 12289}, .base = 16},
       {.degree = 16, .moduli = {Integer::parse("2^127-1")}, .base = 1 << 30},
@@ -201,8 +204,9 @@ TEST(FreshTag, MeetsTheTaggedMatrixOnEveryKindOfRing) {
     while (!try_inverse(own_tag)) own_tag = sample_uniform(ring, spec.rank, spec.rank, rng);
     for (const Trapdoor& trapdoor : {plain_trapdoor, plain_trapdoor.with_tag(own_tag)}) {
       const Matrix<> u = sample_uniform(ring, spec.rank, 1, rng);
+      const Poly<> largest(ring, std::vector<Integer>(ring.degree(), ring.modulus() / 2));
       for (int i = 0; i < 8; ++i) {
-        const Poly<> h = i == 0 ? Poly<>(ring) : sample_uniform(ring, rng);
+        const Poly<> h = i == 0 ? Poly<>(ring) : i == 1 ? largest : sample_uniform(ring, rng);
         if (!try_inverse(h)) {
           EXPECT_REFUSED("no inverse", trapdoor.sample_preimage(u, h, rng));
           continue;
