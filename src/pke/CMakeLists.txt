@@ -27,6 +27,7 @@ postern_module(pke USES trapdoor sweep SOURCES
   files.cpp
   issuer.cpp
   kem.cpp
+  key_checks.cpp
   keys.cpp
   label.cpp
   label_text.cpp

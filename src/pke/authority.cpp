@@ -61,10 +61,14 @@ IdentityAuthority::IdentityAuthority(const MasterKey& master, const fs::path& st
 DecryptionKey IdentityAuthority::key_for(const Label& label) const {
   const Label identity = detail::key_label(master_.params(), label);
   std::optional<DecryptionKey> key;
+  const auto derive = [&] {
+    key = detail::checked(detail::derive_identity_key(master_, identity));
+  };
+  // An outside scheme's `extract` may refuse a label whose equation the store has already answered.
+  if (!detail::is_built_in(master_.params())) derive();
   const auto issue = [&] {
-    return to_bytes(key.emplace(detail::checked(detail::derive_identity_key(master_, identity)))
-                        .material(kInternal)
-                        .x);
+    if (!key) derive();
+    return to_bytes(key->material(kInternal).x);
   };
   const auto repeat = [&](const StoredObject& stored) {
     ShortMatrix x = stored.as<ShortMatrix>();
@@ -74,8 +78,7 @@ DecryptionKey IdentityAuthority::key_for(const Label& label) const {
         .fits(encryption_key().parts(kInternal), key->material(kInternal));
   };
   const Xof issued = detail::library_xof("issued", encryption_key().fingerprint());
-  store_.ask(kInternal, detail::store_name(encryption_key(), identity).after(issued), issue,
-             repeat);
+  store_.ask(kInternal, detail::add_store_name(issued, encryption_key(), identity), issue, repeat);
   return std::move(key).value();
 }
 

@@ -55,7 +55,7 @@ DecryptionKey timed_key(const EncryptionParams& params, const std::vector<Label>
                         SweepRow& row) {
   const KeySource source = params.facts().keys;
   if (source == KeySource::receiver)
-    return row.time("setup_ms", [&] { return DecryptionKey::generate(params, row.rng()); });
+    return row.time("setup_ms", [&] { return detail::generate_unchecked(params, row.rng()); });
   if (labels.empty())
     throw Error(concat("the `trial` of ", params.name(), " has no key; give it a label for one"));
   const MasterKey master =
@@ -66,7 +66,8 @@ DecryptionKey timed_key(const EncryptionParams& params, const std::vector<Label>
   };
   return row.time("extract_ms", [&] {
     DecryptionKey key = extract(labels.front());
-    for (const Label& label : std::span(labels).subspan(1)) key = key.combined_with(extract(label));
+    for (const Label& label : std::span(labels).subspan(1))
+      key = detail::combine_unchecked(key, extract(label));
     return key;
   });
 }
@@ -151,7 +152,7 @@ void measure_encryption(const EncryptionParams& params, SweepRow& row) {
                        " was predicted and q is 2^", params.ring().modulus().log2(),
                        "; mend the scheme's `noise`, or if that is all of q, its equations"));
   row.set("log2_failure", hundredths(params.log2_failure()));
-  for_any_point([&] { require_loadable(key); });
+  for_any_point([&] { require_sound(key); });
 
   const Encapsulation sent =
       row.time("encapsulate_ms", [&, &to = label] { return sender.encapsulate(to, row.rng()); });

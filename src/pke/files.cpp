@@ -166,10 +166,7 @@ Trapdoor read_trapdoor_of(FieldReader& in, const EncryptionKey& key, const Label
   in.begin_group("delegation");
   const Trapdoor trapdoor = Codec<Trapdoor>::read(in, key.params().name());
   in.end();
-  std::vector<Matrix<>> row = scheme_of(key.params()).blocks_for(key.parts(kInternal), path);
-  row.insert(row.begin(), key.parts(kInternal).matrix());
-  if (trapdoor.params() != key.params().trapdoor_params() ||
-      trapdoor.public_matrix().matrix() != beside(row))
+  if (!is_trapdoor_of(key.parts(kInternal), path, trapdoor))
     throw_damaged("its trapdoor does not belong to its public key and label");
   return trapdoor;
 }

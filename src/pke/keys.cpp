@@ -100,13 +100,6 @@ std::function<Trapdoor()> holding(const EncryptionParams& params,
 
 namespace detail {
 
-bool is_too_long(const ShortMatrix& x, const Ring& ring) {
-  const Integer longest = ring.modulus() / 16;
-  for (std::size_t col = 0; col < x.cols(); ++col)
-    if (x.col_range(col, 1).squared_norm_exceeds(longest * longest)) return true;
-  return false;
-}
-
 MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
   if (params.facts().keys == KeySource::receiver)
     throw ParameterError(concat(params.name(), " has no authority; call DecryptionKey::generate"));
@@ -125,49 +118,58 @@ MasterKey generate_master_key(const EncryptionParams& params, Rng& rng) {
   return {kInternal, key, trapdoor, secret, std::move(x)};
 }
 
-// The library's tests vouch for its own schemes, which therefore skip the cost.
-DecryptionKey checked(const DecryptionKey& key) {
-  if (!entry_of(setting_of(key.params())).built_in) require_loadable(key);
-  return key;
-}
-
-void require_loadable(const DecryptionKey& key) {
-  const EncryptionParams& params = key.params();
-  const KeyMaterial& secret = key.material(kInternal);
-  const auto refuse = [&](std::string_view fault) {
-    throw ParameterError(concat(params.name(), " made a key for ", describe_label(secret.label),
-                                " that could not be loaded, since ", fault));
-  };
-  if (is_too_long(secret.x, params.ring()))
-    refuse("a column of x is longer than q / 16; check the scheme's `noise`");
-  if (!scheme_of(params).fits(key.encryption_key().parts(kInternal), secret))
-    refuse("its `fits` refuses it; make that, `blocks_for` and `target_for` agree with the key");
-}
-
 DecryptionKey extract_unchecked(const MasterKey& master, const Label& label, Rng& rng,
                                 ExtractOptions options) {
   return issue(master.encryption_key(), as_issuer(master, options), master.secret(kInternal), label,
                rng);
 }
 
-// Stored keys of the built-in schemes are named by their labels. An outside scheme may have two
-// labels for one equation, which must get one x.
-StoreName store_name(const EncryptionKey& key, const Label& label) {
-  const PublicParts& parts = key.parts(kInternal);
-  if (entry_of(parts.setting()).built_in) return {label};
-  const CpaScheme& scheme = scheme_of(key.params());
-  const std::optional<Matrix<>> extension = joined(scheme.blocks_for(parts, label));
-  const Matrix<> target = scheme.target_for(parts, label);
-  if (!extension && target == parts.target()) return {label};  // It states no equation.
-  Xof equation = library_xof("equation", residue_digests(target));
-  if (extension) equation.add(residue_digests(*extension));
-  return {label, secret_from(equation).bytes};
+DecryptionKey generate_unchecked(const EncryptionParams& params, Rng& rng) {
+  if (params.facts().keys != KeySource::receiver)
+    throw ParameterError(
+        concat("keys of ", params.name(), " come from an authority; extract one from it"));
+  const auto hash = [&](std::string_view purpose, const auto&... fields) -> Xof {
+    return setting_of(params)
+        .kit_hash(kInternal, concat(params.facts().name, purpose))
+        .add(fields...);
+  };
+  Xof for_key = hash(" key", draw_secret(rng).bytes, params.name());
+  if (const auto& trapdoor = params.trapdoor_params())
+    for_key = add_task(for_key.add(*trapdoor), params);
+  const SecretBytes<32> coins = secret_from(for_key);
+  Seed seed;
+  hash(" public", coins.bytes).fill(seed);
+  auto [key, x] = set_up(params, seed, std::nullopt, coins);
+  if (!x)
+    throw ParameterError(concat(params.name(), " has no authority; give it `y_cols` and `setup`"));
+  return {key, {{}, std::move(*x)}, secret_from(hash(" rejection secret", coins.bytes))};
 }
 
-// A label is UTF-8, and so never starts with the byte 0xff.
-Xof StoreName::after(Xof xof) const {
-  if (!equation) return add_parts(std::move(xof), label);
-  return xof.add(std::array{std::byte{0xff}}, *equation);
+// One of the two may be public, so the rejection secret follows from both.
+DecryptionKey combine_unchecked(const DecryptionKey& first, const DecryptionKey& second) {
+  const EncryptionKey& key = first.encryption_key();
+  if (second.encryption_key() != key)
+    throw DecryptionError("the two keys belong to different public keys; take both from one");
+  std::optional<KeyMaterial> both =
+      scheme_of(key.params())
+          .combine(key.parts(kInternal), first.material(kInternal), second.material(kInternal));
+  if (!both)
+    throw DecryptionError(concat("keys of ", key.params().name(), " for ",
+                                 describe_label(first.label()), " and ",
+                                 describe_label(second.label()),
+                                 " do not make one; use two that match, in the scheme's order"));
+  return {key, std::move(*both),
+          secret_from(library_xof("combine", first.rejection_secret(kInternal).bytes,
+                                  second.rejection_secret(kInternal).bytes))};
+}
+
+// The stores of the built-in schemes name keys by their labels. An outside scheme may have two
+// labels for one equation, which must get one x.
+Xof add_store_name(Xof xof, const EncryptionKey& key, const Label& label) {
+  if (is_built_in(key.params())) return add_parts(std::move(xof), label);
+  const PublicParts& parts = key.parts(kInternal);
+  return xof.add(residue_digests(row_for(parts, label)),
+                 residue_digests(scheme_of(key.params()).target_for(parts, label)));
 }
 
 // The store keeps x alone.
@@ -175,8 +177,8 @@ DecryptionKey derive_identity_key(const MasterKey& master, const Label& identity
   const EncryptionKey& key = master.encryption_key();
   const CpaScheme& scheme = scheme_of(key.params());
   const Label label = key_label(key.params(), identity);
-  const StoreName name = store_name(key, label);
-  Rng rng = rng_from(name.after(library_xof("extract", master.secret(kInternal).bytes)));
+  Rng rng =
+      rng_from(add_store_name(library_xof("extract", master.secret(kInternal).bytes), key, label));
   KeyMaterial material = scheme.extract(key.parts(kInternal), as_issuer(master), label, rng);
   if (material.label != label)
     throw ParameterError(concat(key.params().name(), " spells ", describe_label(label), " as ",
@@ -209,25 +211,7 @@ DecryptionKey::DecryptionKey(const EncryptionKey& public_key, KeyMaterial materi
       rejection_secret_(rejection_secret) {}
 
 DecryptionKey DecryptionKey::generate(const EncryptionParams& params, Rng& rng) {
-  if (params.facts().keys != KeySource::receiver)
-    throw ParameterError(
-        concat("keys of ", params.name(), " come from an authority; extract one from it"));
-  const auto hash = [&](std::string_view purpose, const auto&... fields) -> Xof {
-    return detail::setting_of(params)
-        .kit_hash(kInternal, concat(params.facts().name, purpose))
-        .add(fields...);
-  };
-  Xof for_key = hash(" key", detail::draw_secret(rng).bytes, params.name());
-  if (const auto& trapdoor = params.trapdoor_params())
-    for_key = detail::add_task(for_key.add(*trapdoor), params);
-  const SecretBytes<32> coins = secret_from(for_key);
-  detail::Seed seed;
-  hash(" public", coins.bytes).fill(seed);
-  auto [key, x] = set_up(params, seed, std::nullopt, coins);
-  if (!x)
-    throw ParameterError(concat(params.name(), " has no authority; give it `y_cols` and `setup`"));
-  return detail::checked(
-      {key, {{}, std::move(*x)}, secret_from(hash(" rejection secret", coins.bytes))});
+  return detail::checked(detail::generate_unchecked(params, rng));
 }
 
 const Label& DecryptionKey::label() const noexcept { return material_->label; }
@@ -245,20 +229,8 @@ DecryptionKey DecryptionKey::delegate(const Label& path, Rng& rng, ExtractOption
       issue(public_, {trapdoor(kInternal), label(), options}, rejection_secret_, path, rng));
 }
 
-// One of the two may be public, so the rejection secret follows from both.
 DecryptionKey DecryptionKey::combined_with(const DecryptionKey& other) const {
-  if (other.public_ != public_)
-    throw DecryptionError("the two keys belong to different public keys; take both from one");
-  const CpaScheme& scheme = scheme_of(params());
-  const PublicParts& key = public_.parts(kInternal);
-  std::optional<KeyMaterial> both = scheme.combine(key, *material_, *other.material_);
-  if (!both)
-    throw DecryptionError(concat("keys of ", params().name(), " for ", describe_label(label()),
-                                 " and ", describe_label(other.label()),
-                                 " do not make one; use two that match, in the scheme's order"));
-  const Xof rejection =
-      library_xof("combine", rejection_secret_.bytes, other.rejection_secret_.bytes);
-  return detail::checked({public_, std::move(*both), secret_from(rejection)});
+  return detail::checked(detail::combine_unchecked(*this, other));
 }
 
 MasterKey::MasterKey(detail::Internal, const EncryptionKey& public_key, const Trapdoor& trapdoor,

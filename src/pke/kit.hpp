@@ -37,23 +37,25 @@ Xof add_task(Xof xof, const EncryptionParams& params);
 
 // The blocks side by side, if there are any.
 std::optional<Matrix<>> joined(std::vector<Matrix<>> blocks);
-// Throws ParameterError if a scheme has made a key that loading would refuse.
-void require_loadable(const DecryptionKey& key);
+// [A | blocks_for].
+Matrix<> row_for(const PublicParts& key, const Label& label);
+// What a store issues one key for.
+Xof add_store_name(Xof xof, const EncryptionKey& key, const Label& label);
+
+inline bool is_built_in(const EncryptionParams& params) {
+  return entry_of(setting_of(params)).built_in;
+}
+// Throws ParameterError if a scheme has made a key that loading or its store would refuse.
+void require_sound(const DecryptionKey& key);
 // The key, after that check if its scheme is from outside.
 DecryptionKey checked(const DecryptionKey& key);
-// MasterKey::extract without it, for timing.
+// The public calls without it, for timing.
+DecryptionKey generate_unchecked(const EncryptionParams& params, Rng& rng);
 DecryptionKey extract_unchecked(const MasterKey& master, const Label& label, Rng& rng,
                                 ExtractOptions options = {});
+DecryptionKey combine_unchecked(const DecryptionKey& first, const DecryptionKey& second);
 
-// What a store issues one key for.
-struct StoreName {
-  Label label;
-  std::optional<Digest> equation{};
-
-  Xof after(Xof xof) const;
-};
-StoreName store_name(const EncryptionKey& key, const Label& label);
-
+bool is_trapdoor_of(const PublicParts& key, const Label& label, const Trapdoor& trapdoor);
 // Whether implicit rejection could hide that a column of this secret is too long to decrypt.
 bool is_too_long(const ShortMatrix& x, const Ring& ring);
 

@@ -69,9 +69,9 @@ bool CpaScheme::fits(const PublicParts& key, const KeyMaterial& secret) const {
   const PublicMatrix& a = key.matrix();
   const ShortMatrix& x = secret.x;
   const std::optional<Matrix<>> extension = detail::joined(blocks_for(key, secret.label));
-  return x.rows() == a.cols() + (extension ? extension->cols() : 0) &&
-         x.cols() == message_cols(key.ring()) &&
-         (extension ? beside(a, *extension) * x : a * x) == target_for(key, secret.label);
+  const Matrix<> target = target_for(key, secret.label);
+  return x.rows() == a.cols() + (extension ? extension->cols() : 0) && x.cols() == target.cols() &&
+         (extension ? beside(a, *extension) * x : a * x) == target;
 }
 
 void CpaScheme::encrypt(const PublicParts& key, const Label& label, Encryptor& out) const {

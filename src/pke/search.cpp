@@ -34,11 +34,16 @@ class Search {
 
   // Fewer digits seldom weaken LWE, so each base is rated only if the first answer was too weak.
   std::optional<TrapdoorParams> result() {
-    std::optional<TrapdoorParams> best = smallest();
-    if (!best || is_hard(*best)) return best;
-    rate_every_base_ = true;
-    primes_.clear();
-    return smallest();
+    try {
+      std::optional<TrapdoorParams> best = smallest();
+      if (!best || is_hard(*best)) return best;
+      rate_every_base_ = true;
+      primes_.clear();
+      return smallest();
+    } catch (const ParameterError& error) {
+      stop_at(error.what());
+      return std::nullopt;
+    }
   }
   // Why its first candidate was refused, if no other got further.
   const std::optional<std::string>& refusal() const { return refusal_; }
@@ -62,8 +67,7 @@ class Search {
         continue;
       }
       if (!longest.params || !is_hard(*longest.params)) {
-        if (!longest.params && fault_.empty()) refusal_ = longest.fault;
-        note(longest.params ? lwe_fault_ : concat("is refused (", longest.fault, ")"));
+        longest.params ? note(lwe_fault_) : stop_at(longest.fault);
         break;
       }
       if (!longest.fault.empty()) {
@@ -160,9 +164,15 @@ class Search {
                       : static_cast<double>(params.cols() * degree_ * modulus_bits());
   }
 
-  std::size_t modulus_bits() const { return primes_.size() * primes_.front().bit_length(); }
+  std::size_t modulus_bits() const {
+    return primes_.empty() ? 0 : primes_.size() * primes_.front().bit_length();
+  }
   std::string at_bits(std::string_view fault) const {
     return concat("a modulus of ", modulus_bits(), " bits ", fault);
+  }
+  void stop_at(const std::string& refusal) {
+    if (fault_.empty()) refusal_ = refusal;
+    note(concat("is refused (", refusal, ")"));
   }
   void note(std::string_view fault) {
     fault_ += concat(fault_.empty() ? "" : ", and ", at_bits(fault));
@@ -191,9 +201,15 @@ TrapdoorParams search_params(const SearchGoal& goal) {
     Search search(goal, degree, rank);
     if (const std::optional<TrapdoorParams> best = search.result()) return *best;
     if (tries == 0 || !search.refusal()) first_refusal = search.refusal();
-    goal.degree ? rank = (rank / step + 1 + rank / step / 8)* step : degree *= 2;
+    if (goal.degree) {
+      rank = step * (rank / step + 1 + rank / step / 8);
+    } else {
+      degree *= 2;
+    }
     if (rank <= kMaxRank && rank * degree <= kMaxDegree) continue;
-    if (first_refusal) throw ParameterError(concat("every ring is refused: ", *first_refusal));
+    if (const auto& last = search.refusal(); first_refusal && last)
+      throw ParameterError(concat("every ring is refused: ", *first_refusal,
+                                  last == first_refusal ? "" : "; and the largest: " + *last));
     throw ParameterError(concat("no ring gives ", goal.security_bits, " bits of security: ",
                                 search.fault(), "; ask for less security, or a smaller task"));
   }

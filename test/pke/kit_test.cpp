@@ -239,6 +239,51 @@ TEST_F(Kit, AKeyThatCouldNotBeLoadedIsNeverIssued) {
   EXPECT_EQ(std::filesystem::file_size("store"), size);
 }
 
+TEST_F(Kit, AStoreKnowsEveryKeyByItsEquation) {
+  // A label is a multiple of u for the target, and then what only `extract` looks at.
+  struct Hidden : Variant {
+    using Variant::Variant;
+    KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
+                        Rng& from) const override {
+      const auto [multiple, note] = label.as<int, std::string>();
+      if (note == "barred") throw ParameterError("that label is barred");
+      return {label, issuer.trapdoor.sample_preimage(multiple * key.target(), from)};
+    }
+    bool fits(const PublicParts& /*key*/, const KeyMaterial& /*secret*/) const override {
+      return true;
+    }
+  };
+  const auto authority =
+      IdentityAuthority::create(toy(define<Hidden>({.name = "hidden", .keys = KeySource::store})),
+                                {"master", "public", "store"}, rng);
+  const auto secret = [&](int multiple, const char* note) {
+    return authority.extract(Label::of(multiple, note)).material(detail::kInternal).x;
+  };
+  EXPECT_EQ(secret(1, "one"), secret(1, "another"));
+  EXPECT_REFUSED("state its equation", secret(2, "one"));
+  EXPECT_REFUSED("is barred", secret(1, "barred"));
+}
+
+TEST_F(Kit, NoKeyLeavesWithTheMastersTrapdoorOrALabelThatCannotLoad) {
+  struct Generous : Variant {
+    using Variant::Variant;
+    KeyMaterial extract(const PublicParts& key, const Issuer& issuer, const Label& label,
+                        Rng& from) const override {
+      KeyMaterial secret = Variant::extract(key, issuer, label, from);
+      if (label.to_string() == "heir") secret.trapdoor = issuer.trapdoor;
+      if (label.to_string() == "x/y") secret.label = Label::path({"x", "y"});
+      return secret;
+    }
+  };
+  const EncryptionParams params = toy(define<Generous>({.name = "generous",
+                                                        .keys = KeySource::authority,
+                                                        .key_label = Label::Kind::identity,
+                                                        .tags = true,
+                                                        .delegates = true}));
+  EXPECT_REFUSED("take it from Issuer::delegate", key_for(params, Label::identity("heir"), rng));
+  EXPECT_REFUSED("has 2 levels", key_for(params, Label::identity("x/y"), rng));
+}
+
 TEST_F(Kit, ASchemesPurposesAreApartFromTheKits) {
   const MasterKey master = MasterKey::generate(EncryptionParams(levels_spec()), rng);
   const PublicParts& key = master.encryption_key().parts(detail::kInternal);
@@ -474,6 +519,19 @@ TEST(EncryptionSweep, MeasuresAnOutsideSchemeAndNamesItsFaults) {
                                 .tags = true});
   EXPECT_THAT(run(encryption_sweep({.scheme = clashing, .security_bits = 0}, {{"n", "7"}})),
               HasSubstr(R"("option_n": 7)"));
+
+  struct Strict : ModuleKem {
+    SchemeFacts facts() const override {
+      SchemeFacts own = ModuleKem::facts();
+      own.name = "strict";
+      return own;
+    }
+    bool fits(const PublicParts& /*key*/, const KeyMaterial& /*secret*/) const override {
+      return false;
+    }
+  };
+  EXPECT_THAT(run(encryption_sweep({.scheme = define_scheme<Strict>(), .security_bits = 0})),
+              testing::StartsWith("2postern: user-strict made a faulty key: its `fits`"));
 
   struct Boastful : Variant {
     using Variant::Variant;

@@ -84,6 +84,15 @@ TEST(Search, RatesTheBaseThatItReturns) {
   EXPECT_GE(estimate_lwe(lwe(search_params({.noise = wide_noise, .lwe = lwe}))).bits(), 1.04 * 128);
 }
 
+TEST(Search, GoesOnToTheNextDimensionAfterARefusal) {
+  const auto from_1024 = [](const TrapdoorParams& params) {
+    if (params.ring().degree() < 1024) throw ParameterError("too small");
+    return 1.0;
+  };
+  EXPECT_EQ(search_params({.security_bits = 0, .noise = from_1024}).ring().degree(), 1024);
+  EXPECT_EQ(search_params({.security_bits = 0, .size = from_1024}).ring().degree(), 1024);
+}
+
 TEST(Search, SaysWhichConditionFailed) {
   const auto fixed = [](auto value) { return [=](const TrapdoorParams&) { return value; }; };
   EXPECT_REFUSED("cannot decrypt noise of width 2^",

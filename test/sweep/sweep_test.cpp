@@ -352,7 +352,8 @@ TEST_F(OwnSweep, LeavesAnyOtherBrokenJsonLine) {
        {R"({"scheme": "other", "row_length": 4)", R"({"scheme": "toy", "note": "slow")",
         R"({"scheme": "toy", "row_length": about 4)", R"({"name": "toy", "threads": 1)",
         R"({"scheme": "toy", "threads": 1, "cpu": "x", "note": "slow")",
-        R"({"scheme": "toy", "threads": 1, "old": 2,})"}) {
+        R"({"scheme": "toy", "threads": 1, "old": 2,})",
+        "{\"scheme\": \"toy\", \"threads\": 1, \"note\": \"rerun on Monday}\n"}) {
     std::ofstream("rows.jsonl") << line;
     expect_failure({"--out=rows.jsonl", "--resume"}, "line 1 is not a row");
     EXPECT_EQ(contents("rows.jsonl"), line);

@@ -104,7 +104,7 @@ class JsonForm final : public RowForm {
         if (std::optional<Reading::Row> row = parse_row(line)) {
           reading.rows.push_back(std::move(*row));
           last_row_ = line;
-        } else if (trim(after).empty() && is_cut_row(line)) {
+        } else if (trim(after).empty() && is_cut_row(line, line.size() == rest.size())) {
           break;
         } else {
           throw FormatError(concat(name_, ", line ", lines_ + 1, " is not a row of a sweep in ",
@@ -119,11 +119,12 @@ class JsonForm final : public RowForm {
   }
 
  private:
-  // The sweep may have had other columns when it wrote the line.
-  bool is_cut_row(std::string_view line) const {
+  // The sweep may have had other columns when it wrote the line. Under keys that are new, a line
+  // with its end is more likely the user's own.
+  bool is_cut_row(std::string_view line, bool lacks_end) const {
     if (is_start_of_row(layout_, layout_.names(), line)) return true;
     return !layout_.fixed && (is_start_of_row(layout_, keys_of(last_row_), line) ||
-                              is_start_of_row(layout_, implied_columns(line), line));
+                              (lacks_end && is_start_of_row(layout_, implied_columns(line), line)));
   }
 
   const RowLayout& layout_;

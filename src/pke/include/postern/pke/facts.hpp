@@ -19,7 +19,7 @@ enum class KeySource : std::uint8_t {
   authority,     ///< MasterKey::extract, any number of times for one label.
   /// IdentityAuthority::extract, which repeats its first answer for each label. Choose this if two
   /// keys for one label would differ by a short solution of A x = 0, as when the label is hashed to
-  /// the target. Two labels must then never have one target.
+  /// the target. Every key must then solve the equation of `blocks_for` and `target_for`.
   store,
 };
 

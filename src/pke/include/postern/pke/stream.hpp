@@ -37,7 +37,7 @@ void decrypt_stream(const DecryptionKey& key, const ByteSource& source, const By
                                  Rng& rng, Aead aead = Aead::chacha20_poly1305);
 [[nodiscard]] ByteVector decrypt(const DecryptionKey& key, Bytes encrypted);
 
-/// The same from one file to another, which appears whole or not at all. A decrypted file has mode
+/// The same from one file to another, which is an OutputFile. A decrypted file has mode
 /// 0600. Throws SystemError if either file fails.
 void encrypt_file(const EncryptionKey& key, const Label& label, const std::filesystem::path& from,
                   const std::filesystem::path& to, Rng& rng, OutputOptions options = {},
