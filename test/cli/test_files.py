@@ -138,7 +138,8 @@ class PublicHalves(FileTest):
     def test_a_key_of_an_outside_scheme_shows_only_its_header(self) -> None:
         key = SAMPLES / "user-levels/decryption-key"
         self.assertIn(b"user-levels", self.postern(f"inspect '{key}'").stdout)
-        self.assertIn(b"its own program", self.postern(f"convert '{key}' --public", status=2).stderr)
+        refusal = self.postern(f"convert '{key}' --public", status=2).stderr
+        self.assertIn(b"its own program", refusal)
 
     def test_every_stored_secret_gives_its_public_key_and_fingerprint(self) -> None:
         owners = {}

@@ -8,6 +8,7 @@ SOURCE = Path(__file__).parents[2] / "src"
 HEADERS = SOURCE / "pke/include/postern/pke"
 TABLE = HEADERS / "scheme_table.hpp"
 SCHEMES = re.findall(r"^  (\w+),", TABLE.read_text(), re.MULTILINE)
+NAME = re.compile(r'(?:\.name = |\.sets = \{\{)"(.+?)"')
 
 
 def header_of(scheme):
@@ -27,7 +28,7 @@ class Table(unittest.TestCase):
     def test_no_other_file_names_a_scheme(self):
         names = set(SCHEMES)
         for scheme in SCHEMES:
-            names |= set(re.findall(r'(?:\.name = |\.sets = \{\{)"(.+?)"', header_of(scheme).read_text()))
+            names |= set(NAME.findall(header_of(scheme).read_text()))
         self.assertLessEqual({"kem-128", "ibe-128", "tag-ibe", "cp-abe"}, names)
         any_name = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in names), re.IGNORECASE)
         for path in SOURCE.rglob("*"):
