@@ -65,6 +65,12 @@ std::vector<std::string> encryption_names(const SetFilter& suits) {
   return names;
 }
 
+std::vector<std::string> all_scheme_names() {
+  std::vector<std::string> names = scheme_names();
+  std::ranges::copy(encryption_names(), std::back_inserter(names));
+  return names;
+}
+
 std::string names_where(const SetFilter& suits, std::string_view separator) {
   return join(encryption_names(suits), separator);
 }

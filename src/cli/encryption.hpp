@@ -15,7 +15,9 @@ namespace postern::cli {
 using SetFilter = std::function<bool(const detail::FoundSet&)>;
 /// What --scheme takes and files record.
 std::vector<std::string> encryption_names(const SetFilter& suits = {});
-/// Some of those, for a help text.
+/// The signatures, and then those.
+std::vector<std::string> all_scheme_names();
+/// Some of the encryption names, for a help text.
 std::string names_where(const SetFilter& suits, std::string_view separator = ", ");
 bool has_attributes(const detail::FoundSet& found);
 bool has_store(const detail::FoundSet& found);

@@ -58,8 +58,6 @@ Record describe(const Ring& ring) {
       .set("modulus_bits", (ring.modulus() - 1).bit_length());
 }
 
-double rounded_bits(double bits) { return std::round(100 * bits) / 100; }
-
 Record describe(const SecurityEstimate& security) {
   return Record()
       .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))

@@ -41,8 +41,6 @@ Record describe(const TrapdoorParams& params);
 Record describe(const FiatShamirParams& params);
 Record describe(const Ring& ring);
 Record describe(const SecurityEstimate& security);
-/// To two decimals, which is finer than any estimate.
-double rounded_bits(double bits);
 /// Each family's parameters have an overload.
 double security_bits(const TrapdoorParams& params);
 double security_bits(const auto& params) { return params.security_bits(); }

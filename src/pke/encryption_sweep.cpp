@@ -8,6 +8,7 @@
 #include "postern/pke/files.hpp"
 #include "postern/support/detail/text.hpp"
 #include "postern/sweep/detail/axes.hpp"
+#include "postern/sweep/detail/cell_text.hpp"
 #include "postern/sweep/detail/plan.hpp"
 #include "postern/sweep/detail/row_layout.hpp"
 
@@ -15,16 +16,15 @@ namespace postern {
 namespace {
 
 using detail::concat;
-
-double hundredths(double value) { return std::round(100 * value) / 100; }
+using detail::rounded_bits;
 
 void set_facts(const EncryptionParams& params, SweepRow& row) {
   row.set("n", params.ring().degree());
   row.set("modulus_bits", (params.ring().modulus() - 1).bit_length());
   if (const auto& trapdoor = params.trapdoor_params()) row.set("base", trapdoor->gadget().base());
   row.set("rank", detail::setting_of(params).rank());
-  row.set("security_bits", hundredths(params.security_bits()));
-  row.set("log2_noise", hundredths(std::log2(params.noise_stddev())));
+  row.set("security_bits", rounded_bits(params.security_bits()));
+  row.set("log2_noise", rounded_bits(std::log2(params.noise_stddev())));
 }
 
 // For a fault of the scheme itself, which ends the sweep: no other point would do better.
@@ -145,13 +145,13 @@ void measure_encryption(const EncryptionParams& params, SweepRow& row) {
   // This also expands the uniform blocks, before anything that uses them is timed.
   const double most = std::numbers::sqrt2 * params.noise_stddev();
   const double noise = noise_on(key, label, most, row.rng());
-  row.set("log2_measured_noise", hundredths(std::log2(noise)));
+  row.set("log2_measured_noise", rounded_bits(std::log2(noise)));
   if (noise > most)
     throw Error(concat("a ciphertext of ", params.name(), " has noise of width 2^",
                        std::log2(noise), ", where 2^", std::log2(params.noise_stddev()),
                        " was predicted and q is 2^", params.ring().modulus().log2(),
                        "; mend the scheme's `noise`, or if that is all of q, its equations"));
-  row.set("log2_failure", hundredths(params.log2_failure()));
+  row.set("log2_failure", rounded_bits(params.log2_failure()));
   for_any_point([&] { require_sound(key); });
 
   const Encapsulation sent =

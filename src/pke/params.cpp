@@ -31,7 +31,7 @@ std::string name_of(const Task& task, const std::optional<TrapdoorParams>& trapd
       ->name;
 }
 
-// Such as "; leave it out, or choose a or b".
+// Such as "; leave that out, or choose a or b".
 std::string remedy_among(const auto& suits) {
   std::vector<std::string> names;
   for (const auto& [entry, set] : detail::all_sets())

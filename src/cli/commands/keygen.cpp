@@ -17,18 +17,12 @@ void write_signature_keys(const std::string& scheme, const Arguments& arguments)
   warn_if_insecure(params);
 }
 
-std::vector<std::string> all_names() {
-  std::vector<std::string> names = scheme_names();
-  std::ranges::copy(encryption_names(), std::back_inserter(names));
-  return names;
-}
-
 int keygen(const Arguments& arguments) {
   const std::string stem = arguments.text("--out");
   if (stem == kStandardStream || !std::filesystem::path(stem).has_filename())
     throw UsageError(concat("--out ", quote(stem), " cannot name two key files; give a name such ",
                             "as alice, for alice.key and alice.pub"));
-  const std::vector<std::string> names = all_names();
+  const std::vector<std::string> names = all_scheme_names();
   if (const std::size_t at = arguments.position_among("--scheme", names);
       at >= scheme_names().size()) {
     write_encryption_keys(names[at], arguments);
@@ -55,7 +49,7 @@ Command keygen_command() {
                           " --attributes staff,legal,intern --out authority")},
       .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
                      {"--format", "FORM", "binary (default), text or json"},
-                     scheme_flag(all_names())} +
+                     scheme_flag(all_scheme_names())} +
                task_flags() + ring_flags(),
       .run = keygen,
       .notes = names_where(has_store, " and ") +

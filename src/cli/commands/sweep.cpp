@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <iterator>
-
 #include "commands/commands.hpp"
 #include "encryption.hpp"
 #include "io/text.hpp"
@@ -10,16 +7,10 @@
 namespace postern::cli {
 namespace {
 
-std::vector<std::string> all_names() {
-  std::vector<std::string> names = scheme_names();
-  std::ranges::copy(encryption_names(), std::back_inserter(names));
-  return names;
-}
-
 detail::SweepPlan chosen_plan(const Arguments& arguments) {
   if (!arguments.has("--scheme"))
     return signature_plan({chosen_scheme(arguments, scheme_names())}, arguments);
-  const std::vector<std::string> names = all_names();
+  const std::vector<std::string> names = all_scheme_names();
   const std::string list = arguments.text("--scheme");
   std::vector<std::string> signatures, encryption;
   for (const std::string_view item : split(list, ",")) {
@@ -50,7 +41,7 @@ Command sweep_command() {
           {"postern sweep --n 512,1024 --bits 24,27 --base 2,8,64 --threads 1,2 --format jsonl",
            "postern sweep --n 256..1024 --bits 24..30:3 --base 2..64:x8 --out rows.csv --resume",
            "mpirun -n 2 postern sweep --scheme gpv-128,gpv-256 --shard auto --out rows.csv"},
-      .flags = Flags{scheme_flag(all_names())} + ring_flags() + encryption_axis_flags() +
+      .flags = Flags{scheme_flag(all_scheme_names())} + ring_flags() + encryption_axis_flags() +
                detail::sweep_flags(),
       .run = sweep,
       .streams = true,

@@ -20,6 +20,7 @@ using detail::parse_double;
 using detail::parse_hex;
 using detail::printable;
 using detail::quote;
+using detail::rounded_bits;
 using detail::rounded_text;
 using detail::split;
 using detail::take_line;

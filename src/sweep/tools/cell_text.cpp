@@ -21,6 +21,8 @@ std::string exact_text(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
+double rounded_bits(double bits) { return std::round(100 * bits) / 100; }
+
 std::string rounded_text(double value) {
   const bool whole = std::abs(value) >= 1000 && std::abs(value) < 1e9;
   if (whole) return concat(std::llround(value));

@@ -11,6 +11,8 @@ namespace postern::detail {
 std::string exact_text(double value);
 // About four significant digits, but all of an integer part under 10^9.
 std::string rounded_text(double value);
+// To two decimals, which is finer than any estimate.
+double rounded_bits(double bits);
 // The number that rounded_text shows.
 double rounded_value(double value);
 
