@@ -1,7 +1,7 @@
 postern_module(signature USES trapdoor SOURCES
   fiat_shamir/files.cpp
+  fiat_shamir/huffman.cpp
   fiat_shamir/keys.cpp
-  fiat_shamir/pair_code.cpp
   fiat_shamir/protocol.cpp
   fiat_shamir/rounding_kernels.cpp
   fiat_shamir/setup.cpp

@@ -1,5 +1,6 @@
 // The inner code, used as a microcontroller would: on the stack, with a hash and a generator of its
 // own. The linker routes every allocation through the counter here.
+#include "fiat_shamir/largest.hpp"
 #include "signature/each_set.hpp"
 
 namespace {
@@ -53,7 +54,7 @@ TEST_P(FiatShamirInnerCode, AllocatesNothing) {
   const detail::Protocol& protocol = *detail::Setup::of(detail::set_of(params)).protocol;
   std::array<std::int32_t, 7 * detail::kMostDegree> memory{};
   const auto z = std::span(memory).first((params.signature_names().size() - 1) * model.n);
-  const auto c = std::span(memory).subspan(2 * model.n, model.n);
+  detail::Challenge c;
   const auto scratch = std::span(memory).subspan(3 * model.n);
   ASSERT_LE(protocol.signing_scratch(1), scratch.size());
   Toy toy;
@@ -69,17 +70,40 @@ TEST_P(FiatShamirInnerCode, AllocatesNothing) {
   EXPECT_GT(allocations - before, 0U);
 }
 
+// Keys of every kind: drawn ones, and ones whose terms crowd together, which gives large sums.
+TEST(LongestShift, EqualsItsDefinition) {
+  for (const oracle::SignatureModel& model : oracle::SignatureModel::all()) {
+    if (!model.name.starts_with("bliss-b")) continue;
+    auto rng = Rng::from_seed(model.name);
+    for (int round = 0; round < 4; ++round) {
+      const auto key = FiatShamirSigningKey::generate(FiatShamirParams::named(model.name), rng);
+      detail::Buffer<std::int32_t> values = detail::state_of(key).values;
+      std::int32_t* const f = values.data();
+      std::int32_t* const g = f + model.n;
+      if (round == 0) std::transform(g, g + model.n, g, detail::magnitude<std::int32_t>);
+      if (round < 2) std::sort(g, g + model.n);
+      const auto crowded = detail::complete_key(key.params(), values);
+      ASSERT_TRUE(crowded) << model.name;
+      EXPECT_EQ(detail::longest_shift(detail::state_of(*crowded).correlations, model.weight),
+                model.longest_shift({{f, g}, {g, g + model.n}}))
+          << model.name << ", " << round;
+    }
+  }
+}
+
 TEST_P(FiatShamirInnerCode, SignsAlikeHoweverManyLanesTheHashHas) {
   const detail::Protocol& protocol = *detail::Setup::of(detail::set_of(params)).protocol;
   const auto sign = [&](std::uint64_t seed, std::size_t lanes) {
     const std::size_t at_once = protocol.attempts_at_once(lanes);
     std::vector<std::int32_t> z((params.signature_names().size() - 1) * model.n), c(model.n);
+    detail::Challenge challenge;
     std::vector<std::int32_t> scratch(protocol.signing_scratch(at_once));
     Toy toy;
     toy.state = seed;
     toy.repeats = !model.is_glp() && seed % 2 == 0;
     const std::size_t attempts =
-        protocol.sign(detail::signer_of(key), z, c, scratch, at_once, toy, toy);
+        protocol.sign(detail::signer_of(key), z, challenge, scratch, at_once, toy, toy);
+    detail::write_challenge(challenge, c);
     return std::tuple(attempts, z, c);
   };
   for (std::uint64_t seed = 0; seed < 8; ++seed)

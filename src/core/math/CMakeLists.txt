@@ -11,6 +11,7 @@ postern_module(math USES support SOURCES
   random/gaussian.cpp
   random/gaussian_kernels.cpp
   random/ladder.cpp
+  random/method_tables.cpp
   random/normals.cpp
   random/rng.cpp
   random/table_gaussian.cpp

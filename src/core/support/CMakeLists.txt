@@ -14,7 +14,8 @@ postern_module(support SOURCES
   simd.cpp
   team.cpp
   text.cpp
-  unicode.cpp)
+  unicode.cpp
+  wipe.cpp)
 add_subdirectory(storage)
 
 find_package(hwy REQUIRED GLOBAL)

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <fstream>
 #include <string>
 
@@ -41,11 +40,6 @@ double available_bytes() {
 }
 
 }  // namespace
-
-void wipe(void* data, std::size_t bytes) noexcept {
-  std::memset(data, 0, bytes);
-  asm volatile("" : : "r"(data) : "memory");  // To the compiler, the zeros are now read.
-}
 
 void require_memory(double bytes, std::string_view purpose) {
   if (bytes < 64 * kMebibyte) return;  // Spares small work the system calls.

@@ -1,5 +1,4 @@
-// Word x + 5 y of a state is the standard's A[x, y]. The rounds are written once, for T a plain
-// word or a vector of them.
+// The rounds are written once, for T a plain word or a vector of them.
 #include "keccak_kernels.hpp"
 
 #include <array>
@@ -8,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "keccak_constants.hpp"
 #include "postern/kernel/dispatch.hpp"
 #include "postern/support/detail/buffer.hpp"
 
@@ -26,24 +26,6 @@ using WordTag = hn::ScalableTag<Word>;
 using Words = hn::Vec<WordTag>;
 template <class T>
 constexpr std::size_t kLanesIn = std::is_same_v<T, Word> ? 1 : hn::MaxLanes(WordTag());
-
-// Bit 2^j - 1 of each is the next output of the register x^8 + x^6 + x^5 + x^4 + 1.
-constexpr auto kRoundConstants = [] {
-  std::array<Word, 24> constants{};
-  Word shifted = 1;
-  for (Word& constant : constants) {
-    for (int j = 0; j < 7; ++j, shifted = (shifted << 1) ^ (shifted >> 7) * 0x171)
-      constant |= (shifted & 1) << ((1 << j) - 1);
-  }
-  return constants;
-}();
-
-// The triangular numbers, along the walk from (1, 0) that takes (x, y) to (y, 2 x + 3 y).
-constexpr int rotation_of(int word) {
-  for (int step = 1, x = 1, y = 0; word != 0; ++step, x = std::exchange(y, (2 * x + 3 * y) % 5))
-    if (x + 5 * y == word) return step * (step + 1) / 2 % 64;
-  return 0;
-}
 
 // A CPU on the portable path has no and-not. Holding six words complemented between the rounds
 // lets most of chi's negations cancel.

@@ -7,31 +7,33 @@
 
 #include "fiat_shamir/protocol.hpp"
 #include "fiat_shamir/rounding_kernels.hpp"
+#include "postern/math/detail/small_ring.hpp"
 
 namespace postern::detail {
 
 class Glp final : public Protocol {
  public:
   Glp(const ParameterSet& set, const GlpSet& glp, const SmallRing& ring) noexcept
-      : Protocol(set, ring, {.response = 2, .scratch = 1, .commitment = 1}), glp_(glp) {}
+      : Protocol(set, ring, {.response = 2, .scratch = 1, .commitment = 1}),
+        glp_(glp),
+        ring_(ring) {}
 
   std::size_t attempts_at_once(std::size_t lanes) const noexcept override {
     return std::min(lanes, kMostAtOnce);
   }
 
-  void draw_secret(Coefficients secret, Coefficients /*scratch*/,
-                   RandomSource& random) const override {
-    sample_bounded(secret, 1, random);
-  }
-
-  bool complete_key(ConstCoefficients secret, ConstCoefficients factors, const SecretTables& tables,
-                    Coefficients public_key, Coefficients /*scratch*/) const override {
-    for (const std::size_t i : {0, 1})
-      write_rotations(part(secret, i), table(tables.ternary_rotations, i));
+  bool derive_public_key(ConstCoefficients secret, ConstCoefficients factors,
+                         Coefficients public_key, Coefficients /*scratch*/) const override {
     multiply(part(secret, 0), factors, public_key);
     add(public_key, part(secret, 1));
-    ring().reduce(public_key);
+    ring_.reduce(public_key);
     return all_within(secret, 1);
+  }
+
+  void write_tables(ConstCoefficients secret, const SecretTables& tables,
+                    Coefficients /*scratch*/) const override {
+    for (const std::size_t i : {0, 1})
+      write_rotations(part(secret, i), table(tables.ternary_rotations, i));
   }
 
   void commit(const Signer& signer, const Attempt& attempt, RandomSource& random) const override {
@@ -65,11 +67,15 @@ class Glp final : public Protocol {
     const Coefficients u = part(scratch, 0);
     multiply(part(response, 0), key.factors, u);
     add_sparse_product(u, key.rotations, challenge.terms(), -1);
-    ring().reduce(u);
+    ring_.reduce(u);
     glp_round(u, part(response, 1), commitment, glp_, set().modulus);
   }
 
  private:
+  void draw_secret(Coefficients secret, RandomSource& random) const override {
+    sample_bounded(secret, 1, random);
+  }
+
   // One term in each of 32 blocks.
   Challenge read_challenge(std::span<const std::byte> stream) const override {
     const std::size_t block = set().degree / GlpSet::kWeight;
@@ -84,6 +90,7 @@ class Glp final : public Protocol {
   }
 
   GlpSet glp_;
+  const SmallRing& ring_;
 };
 
 }  // namespace postern::detail

@@ -64,6 +64,8 @@ detail::MessageDigest digest_of(Bytes message, const FiatShamirVerifyingKey& key
   return digest;
 }
 
+using ScratchMemory = std::array<std::int32_t, detail::kScratchPolynomials * detail::kMostDegree>;
+
 // On the stack, and wiped when it dies.
 class Scratch {
  public:
@@ -73,7 +75,7 @@ class Scratch {
   detail::Coefficients span() noexcept { return {memory_.data(), size_}; }
 
  private:
-  alignas(64) std::array<std::int32_t, detail::kScratchPolynomials * detail::kMostDegree> memory_;
+  alignas(64) ScratchMemory memory_;
   std::size_t size_;
 };
 
@@ -183,11 +185,13 @@ bool FiatShamirVerifyingKey::verify_digest(const detail::MessageDigest& digest,
                                            const FiatShamirSignature& signature) const {
   if (signature.params() != params_) return false;
   detail::MessageChallengeHash hash(detail::set_of(params_), digest);
-  Scratch scratch(params_);
+  alignas(64) ScratchMemory scratch;  // All that a verifier computes is public.
   const auto values = signature.values(detail::kInternal);
   return Setup::of(detail::set_of(params_))
-      .protocol->verify(state_->tables, values.first(values.size() - params_.degree()),
-                        values.last(params_.degree()), scratch.span(), hash);
+      .protocol->verify(
+          state_->tables, values.first(values.size() - params_.degree()),
+          detail::challenge_of(values.last(params_.degree()), detail::set_of(params_).weight),
+          std::span(scratch).first(detail::kScratchPolynomials * params_.degree()), hash);
 }
 
 bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b) {
@@ -195,20 +199,19 @@ bool operator==(const FiatShamirVerifyingKey& a, const FiatShamirVerifyingKey& b
 }
 
 FiatShamirSigningKey FiatShamirSigningKey::generate(const FiatShamirParams& params, Rng& rng) {
-  constexpr int kMostCandidates = 1024;  // In every set, at least one in seven passes.
   Rng stream = detail::rng_from_hash(Shake256::for_purpose("fiat-shamir key generation")
                                          .field(detail::draw_secret(rng).bytes)
                                          .field(params.name())
                                          .field(detail::kSamplerVersion));
   detail::SourceOf random(stream);
   Scratch scratch(params);
-  for (int candidates = 0; candidates < kMostCandidates; ++candidates) {
-    Buffer<std::int32_t> secret(Layout::of(detail::set_of(params)).secret.size() * params.degree());
-    Setup::of(detail::set_of(params)).protocol->draw_secret(secret, scratch.span(), random);
-    if (const auto key = detail::complete_key(params, std::move(secret))) return *key;
-  }
-  throw StateError(concat("none of ", kMostCandidates, " candidates was a ", params.name(),
-                          " key; check the random generator"));
+  const Setup& setup = Setup::of(detail::set_of(params));
+  Buffer<std::int32_t> secret(Layout::of(detail::set_of(params)).secret.size() * params.degree());
+  Buffer<std::int32_t> public_key(params.key_names().size() * params.degree());
+  if (!setup.protocol->generate_key(secret, setup.factors, public_key, scratch.span(), random))
+    throw StateError(
+        concat("no candidate was a ", params.name(), " key; check the random generator"));
+  return detail::assemble_key(params, std::move(secret), std::move(public_key));
 }
 
 FiatShamirSignature FiatShamirSigningKey::sign(const Message& message, Rng& rng) const {
@@ -223,17 +226,12 @@ FiatShamirSignature FiatShamirSigningKey::sign(Bytes message, Rng& rng,
 FiatShamirSignature FiatShamirSigningKey::sign_digest(const detail::MessageDigest& digest,
                                                       Rng& rng) const {
   const detail::ParameterSet& set = detail::set_of(params());
-
-  // Whatever changes how the stream is used must change the stream: the set, which the seed covers,
-  // the sampler and its version. All of it fits one block of the hash.
   const GaussianMethod method =
       chosen_sampler_ ? chosen_sampler_->method() : GaussianMethod::constant_time;
   const std::array use = {static_cast<std::byte>(method), std::byte{detail::kSamplerVersion}};
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
-  Shake256 keying;
-  keying.absorb(state_->seed.bytes).absorb(fresh.bytes).absorb(digest);
-  keying.absorb(use).squeeze(fresh.bytes);
+  detail::key_masks<Shake256>(fresh.bytes, state_->seed.bytes, digest, use);
   Rng stream = Rng::from_seed(fresh.bytes);
 
   detail::SourceOf random(stream);
@@ -243,11 +241,13 @@ FiatShamirSignature FiatShamirSigningKey::sign_digest(const detail::MessageDiges
   const std::size_t at_once = protocol.attempts_at_once(detail::Shake256Lanes::width());
   Buffer<std::int32_t> scratch(protocol.signing_scratch(at_once));
   const std::span all(values);
+  detail::Challenge challenge;
   if (protocol.sign(detail::signer_of(*this, chosen_sampler_ ? &*chosen_sampler_ : nullptr),
-                    all.first(all.size() - set.degree), all.last(set.degree), scratch, at_once,
-                    hash, random) == 0)
+                    all.first(all.size() - set.degree), challenge, scratch, at_once, hash,
+                    random) == 0)
     throw StateError(concat("every attempt at a ", set.name,
                             " signature was rejected; load the key again, and check the memory"));
+  detail::write_challenge(challenge, all.last(set.degree));
   values.publish();
   return {std::move(values), params()};
 }
@@ -265,20 +265,32 @@ FiatShamirSigningKey FiatShamirSigningKey::with_sampler(GaussianMethod method) c
 namespace detail {
 
 std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
-                                                 Buffer<std::int32_t> secret) {
+                                                 Buffer<std::int32_t> secret, KeyTests tests) {
   const Setup& setup = Setup::of(set_of(params));
-  auto state = std::make_shared<SecretState>();
-  const bool ternary = params.family() == FiatShamir::Family::glp;
-  state->rotations = Buffer<std::int16_t>(ternary ? 0 : 2 * secret.size());
-  state->ternary_rotations = Buffer<std::int8_t>(ternary ? 2 * secret.size() : 0);
-  state->correlations = Buffer<std::int32_t>::zeroed(params.degree());
   Buffer<std::int32_t> public_key(params.key_names().size() * params.degree());
   Scratch scratch(params);
-  const SecretTables tables{state->rotations, state->ternary_rotations, state->correlations};
-  // A secret that fails is refused or drawn again.
+  // A secret that fails is refused.
   if (!declassified(
-          setup.protocol->complete_key(secret, setup.factors, tables, public_key, scratch.span())))
+          setup.protocol->derive_public_key(secret, setup.factors, public_key, scratch.span())) ||
+      (tests == KeyTests::all &&
+       !declassified(setup.protocol->has_short_shifts(secret, scratch.span()))))
     return std::nullopt;
+  return assemble_key(params, std::move(secret), std::move(public_key));
+}
+
+FiatShamirSigningKey assemble_key(const FiatShamirParams& params, Buffer<std::int32_t> secret,
+                                  Buffer<std::int32_t> public_key) {
+  auto state = std::make_shared<SecretState>();
+  const bool ternary = params.family() == FiatShamir::Family::glp;
+  const auto* bliss = std::get_if<BlissSet>(&set_of(params).family);
+  state->rotations = Buffer<std::int16_t>(ternary ? 0 : 2 * secret.size());
+  state->ternary_rotations = Buffer<std::int8_t>(ternary ? 2 * secret.size() : 0);
+  state->correlations =
+      Buffer<std::int32_t>(bliss != nullptr && bliss->greedy ? params.degree() : 0);
+  Setup::of(set_of(params))
+      .protocol->write_tables(secret,
+                              {state->rotations, state->ternary_rotations, state->correlations},
+                              Scratch(params).span());
   declassify(std::span(public_key));  // Published.
   Shake256 hash;
   begin_hash(hash, set_of(params).name, "signing").absorb(std::as_bytes(std::span(secret)));

@@ -23,9 +23,18 @@ struct SecretState {
   SecretBytes<32> seed;  // A hash of the values.
 };
 
+// A key that carries the name of its set, and the digest of its public key, passed the slow test of
+// its shifts when it was made.
+enum class KeyTests : std::uint8_t { all, quick };
+
 // Nothing, if `secret` is not a key of that set.
 std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,
-                                                 Buffer<std::int32_t> secret);
+                                                 Buffer<std::int32_t> secret,
+                                                 KeyTests tests = KeyTests::all);
+
+// In: the protocol has passed `secret`, and derived `public_key` from it.
+FiatShamirSigningKey assemble_key(const FiatShamirParams& params, Buffer<std::int32_t> secret,
+                                  Buffer<std::int32_t> public_key);
 
 Signer signer_of(const FiatShamirSigningKey& key, const TableGaussian* sampler = nullptr);
 

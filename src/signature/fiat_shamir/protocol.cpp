@@ -6,21 +6,24 @@
 #include "postern/support/detail/declassify.hpp"
 
 namespace postern::detail {
+namespace {
 
 // One block of SHAKE256 nearly always holds a challenge. Four fall short with a chance under
 // 2^-700.
 constexpr std::size_t kBlockBytes = 136;
 constexpr std::size_t kMostBlocks = 4;
 
-Challenge Challenge::from_coefficients(ConstCoefficients c, std::size_t weight) noexcept {
-  Challenge challenge{.size = weight};
-  return find_terms(c, std::span(challenge.slots).first(weight)) ? challenge : Challenge();
+// In any order. In: equally many, and each with distinct positions.
+bool have_same_terms(const Challenge& a, const Challenge& b) {
+  const auto bit_of = [](Monomial term) { return 2U * term.position + (term.sign < 0); };
+  std::array<std::uint32_t, 2 * kMostDegree / 32> in_a{};
+  for (const Monomial term : a.terms()) in_a[bit_of(term) / 32] |= 1U << bit_of(term) % 32;
+  std::uint32_t all = 1;
+  for (const Monomial term : b.terms()) all &= in_a[bit_of(term) / 32] >> bit_of(term) % 32;
+  return all != 0;
 }
 
-void Challenge::write_coefficients(Coefficients c) const noexcept {
-  std::ranges::fill(c, 0);
-  for (const auto [position, sign] : terms()) c[position] = sign;
-}
+}  // namespace
 
 // Counting the terms before each is faster than a sort, whose branches cannot be predicted.
 Challenge Challenge::ascending() const noexcept {
@@ -40,13 +43,13 @@ Challenge Challenge::ascending() const noexcept {
 
 // All the commitments come first, then each attempt's scratch, then every response but the first.
 std::size_t Protocol::signing_scratch(std::size_t at_once) const noexcept {
-  return at_once * commitment_bytes() / sizeof(std::int32_t) +
+  return at_once * commitment_bytes() / sizeof(Coefficient) +
          (at_once * shape_.scratch + (at_once - 1) * shape_.response) * set_.degree;
 }
 
 Attempt Protocol::attempt_in(Coefficients response, Coefficients scratch, std::size_t index,
                              std::size_t at_once) const noexcept {
-  const Coefficients rest = scratch.subspan(at_once * commitment_bytes() / sizeof(std::int32_t));
+  const Coefficients rest = scratch.subspan(at_once * commitment_bytes() / sizeof(Coefficient));
   const std::size_t each = shape_.scratch * set_.degree;
   if (index > 0)
     response = rest.subspan(at_once * each + (index - 1) * response.size(), response.size());
@@ -54,7 +57,7 @@ Attempt Protocol::attempt_in(Coefficients response, Coefficients scratch, std::s
           std::as_writable_bytes(scratch).subspan(index * commitment_bytes(), commitment_bytes())};
 }
 
-std::size_t Protocol::sign(const Signer& signer, Coefficients response, Coefficients c,
+std::size_t Protocol::sign(const Signer& signer, Coefficients response, Challenge& challenge,
                            Coefficients scratch, std::size_t at_once, ChallengeHash& hash,
                            RandomSource& random) const {
   constexpr std::size_t kMostAttempts = 1024;  // No set needs 8 on average.
@@ -66,31 +69,41 @@ std::size_t Protocol::sign(const Signer& signer, Coefficients response, Coeffici
     hash.stream(at_once, std::as_bytes(scratch).first(at_once * commitment_bytes()), blocks);
     for (std::size_t i = 0; i < at_once; ++i) {
       const Attempt attempt = attempt_in(response, scratch, i, at_once);
-      const Challenge drawn =
+      challenge =
           challenge_from(blocks.subspan(i * kBlockBytes, kBlockBytes), attempt.commitment, hash);
       // Rejection makes the response that is kept independent of the key and of earlier attempts.
-      if (drawn.size != set_.weight || !declassified(respond(signer, attempt, drawn, random)))
+      if (challenge.size != set_.weight ||
+          !declassified(respond(signer, attempt, challenge, random)))
         continue;
       finish(attempt);
       if (i > 0) std::ranges::copy(attempt.response, response.begin());
-      drawn.write_coefficients(c);
       return failed + i + 1;
     }
   }
   return 0;
 }
 
-bool Protocol::verify(const PublicTables& key, ConstCoefficients response, ConstCoefficients c,
+bool Protocol::verify(const PublicTables& key, ConstCoefficients response, const Challenge& claimed,
                       Coefficients scratch, ChallengeHash& hash) const {
-  const Challenge claimed = Challenge::from_coefficients(c, set_.weight);
   if (claimed.size != set_.weight || !is_short(response)) return false;
   const auto commitment =
-      std::as_writable_bytes(part(scratch, kScratchPolynomials - 1)).first(commitment_bytes());
+      std::as_writable_bytes(scratch.last(set_.degree)).first(commitment_bytes());
   recommit(key, response, claimed, scratch, commitment);
-  // With equal weights, two challenges that agree on the terms of one are equal.
   const Challenge drawn = challenge(commitment, hash);
-  return drawn.size == set_.weight &&
-         std::ranges::all_of(drawn.terms(), [&](Monomial m) { return c[m.position] == m.sign; });
+  return drawn.size == set_.weight && have_same_terms(claimed, drawn);
+}
+
+bool Protocol::generate_key(Coefficients secret, ConstCoefficients factors, Coefficients public_key,
+                            Coefficients scratch, RandomSource& random) const {
+  constexpr int kMostCandidates = 1024;  // In every set, at least one in seven passes.
+  for (int candidates = 0; candidates < kMostCandidates; ++candidates) {
+    draw_secret(secret, random);
+    // A candidate that fails says nothing of the next.
+    if (declassified(has_short_shifts(secret, scratch)) &&
+        declassified(derive_public_key(secret, factors, public_key, scratch)))
+      return true;
+  }
+  return false;
 }
 
 Challenge Protocol::challenge(Commitment commitment, ChallengeHash& hash) const {
@@ -101,13 +114,16 @@ Challenge Protocol::challenge(Commitment commitment, ChallengeHash& hash) const 
 
 Challenge Protocol::challenge_from(std::span<const std::byte> first_block, Commitment commitment,
                                    ChallengeHash& hash) const {
-  Challenge drawn = read_challenge(first_block);
-  if (drawn.size != set_.weight) {
-    std::array<std::byte, kMostBlocks * kBlockBytes> blocks;
-    hash.stream(1, commitment, blocks);
-    drawn = read_challenge(blocks);
-  }
-  return drawn;
+  const Challenge drawn = read_challenge(first_block);
+  return drawn.size == set_.weight ? drawn : challenge_from_more_blocks(commitment, hash);
+}
+
+// Apart, so that its blocks take no stack until they are needed.
+[[gnu::noinline]] Challenge Protocol::challenge_from_more_blocks(Commitment commitment,
+                                                                 ChallengeHash& hash) const {
+  std::array<std::byte, kMostBlocks * kBlockBytes> blocks;
+  hash.stream(1, commitment, blocks);
+  return read_challenge(blocks);
 }
 
 Challenge Protocol::scattered_challenge(std::span<const std::byte> stream, bool with_signs) const {

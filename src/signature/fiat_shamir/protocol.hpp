@@ -1,5 +1,5 @@
 // The inner code of the Fiat-Shamir signatures. It is handed its memory, hash and random bytes, and
-// needs neither exceptions nor threads, so that it can move to a microcontroller.
+// needs neither exceptions nor threads, so that ports/cortex-m4 can compile it too.
 //
 // Timing: no branch, address or division depends on a secret key, a mask, or a response that was
 // not kept. Each attempt's challenge and fate are public, as is all of verification.
@@ -12,7 +12,7 @@
 
 #include "fiat_shamir/sets.hpp"
 #include "postern/math/detail/gaussian_source.hpp"
-#include "postern/math/detail/small_ring.hpp"
+#include "postern/math/detail/small_poly.hpp"
 
 namespace postern::detail {
 
@@ -41,9 +41,6 @@ class ChallengeHash {
 };
 
 struct Challenge {
-  // Empty unless `c` has exactly `weight` entries that are 1 or -1, and the rest 0. Ascending.
-  static Challenge from_coefficients(ConstCoefficients c, std::size_t weight) noexcept;
-  void write_coefficients(Coefficients c) const noexcept;
   Challenge ascending() const noexcept;
   std::span<const Monomial> terms() const noexcept { return {slots.data(), size}; }
 
@@ -57,13 +54,13 @@ struct PublicTables {
   ConstCoefficients rotations;  // Of those that multiply the challenge.
 };
 struct SecretTables {
-  std::span<std::int16_t> rotations;
+  std::span<Rotation> rotations;
   std::span<std::int8_t> ternary_rotations;  // In GLP, in their place.
-  Coefficients correlations;                 // <S, X^j S> for j < n, in BLISS.
+  Coefficients correlations;                 // <S, X^j S> for j < n, in BLISS-B.
 };
 struct Signer {
   ConstCoefficients factors;
-  std::span<const std::int16_t> rotations;
+  std::span<const Rotation> rotations;
   std::span<const std::int8_t> ternary_rotations;
   ConstCoefficients correlations;
   const GaussianSource* gaussian;
@@ -75,10 +72,10 @@ struct Attempt {
   Coefficients scratch;
   std::span<std::byte> commitment;  // Rounded, as it is hashed.
 };
-// Enough to make a key, or to verify.
+// Enough to make a key, or to verify. BLISS needs two to make a key, and one to verify.
 inline constexpr std::size_t kScratchPolynomials = 3;
 // Attempts whose commitments are hashed side by side.
-inline constexpr std::size_t kMostAtOnce = 4;
+inline constexpr std::size_t kMostAtOnce = kSmallDevice ? 1 : 4;
 
 // A proof of knowledge of the secret key in three moves. Hashing the commitment to get the
 // challenge makes it a signature.
@@ -89,9 +86,7 @@ class Protocol {
     std::size_t response, scratch, commitment;
   };
 
-  Protocol(const ParameterSet& set, const SmallRing& ring, Shape shape) noexcept
-      : set_(set), ring_(ring), shape_(shape) {}
-  virtual ~Protocol() = default;
+  const ParameterSet& set() const noexcept { return set_; }
 
   // How many attempts to commit to at once, for a hash with that many lanes. Those after the one
   // that is kept are wasted. In: `respond` draws nothing, if this is over 1.
@@ -103,19 +98,25 @@ class Protocol {
 
   // Returns the number of attempts, or 0 if all failed, which has a chance under 2^-200. Attempts
   // are judged in the order of their masks, so the signature does not depend on `at_once`.
-  std::size_t sign(const Signer& signer, Coefficients response, Coefficients c,
+  std::size_t sign(const Signer& signer, Coefficients response, Challenge& challenge,
                    Coefficients scratch, std::size_t at_once, ChallengeHash& hash,
                    RandomSource& random) const;
-  // Takes any values.
-  bool verify(const PublicTables& key, ConstCoefficients response, ConstCoefficients c,
+  // Takes any response. In: the terms have distinct positions under n.
+  bool verify(const PublicTables& key, ConstCoefficients response, const Challenge& claimed,
               Coefficients scratch, ChallengeHash& hash) const;
 
-  virtual void draw_secret(Coefficients secret, Coefficients scratch,
-                           RandomSource& random) const = 0;
-  // False if `secret` is not a key of this set. `factors` are those that all keys share.
+  // Draws secrets until one is a key. False if none was, which has a chance under 2^-200.
+  bool generate_key(Coefficients secret, ConstCoefficients factors, Coefficients public_key,
+                    Coefficients scratch, RandomSource& random) const;
+  // The slow one of a key's conditions, if the set has one. Takes entries as below.
+  virtual bool has_short_shifts(ConstCoefficients /*secret*/, Coefficients /*scratch*/) const {
+    return true;
+  }
+  // False if `secret` fails any other condition. `factors` are those that all keys share.
   // In: entries of the width that the set stores.
-  virtual bool complete_key(ConstCoefficients secret, ConstCoefficients factors,
-                            const SecretTables& tables, Coefficients public_key,
+  virtual bool derive_public_key(ConstCoefficients secret, ConstCoefficients factors,
+                                 Coefficients public_key, Coefficients scratch) const = 0;
+  virtual void write_tables(ConstCoefficients secret, const SecretTables& tables,
                             Coefficients scratch) const = 0;
 
   using Commitment = std::span<const std::byte>;
@@ -133,11 +134,15 @@ class Protocol {
                         std::span<std::byte> commitment) const = 0;
 
  protected:
+  constexpr Protocol(const ParameterSet& set, const SmallProducts& ring, Shape shape) noexcept
+      : set_(set), ring_(ring), shape_(shape) {}
+  ~Protocol() = default;
+
+  virtual void draw_secret(Coefficients secret, RandomSource& random) const = 0;
   // From the start of its stream. It has too few terms if that was too short.
   virtual Challenge read_challenge(std::span<const std::byte> stream) const = 0;
 
-  const ParameterSet& set() const noexcept { return set_; }
-  const SmallRing& ring() const noexcept { return ring_; }
+  const SmallProducts& ring() const noexcept { return ring_; }
 
   // Polynomial `index` of several; and its factor or rotations, which are twice as long.
   template <class T>
@@ -161,9 +166,10 @@ class Protocol {
   }
   Challenge challenge_from(std::span<const std::byte> first_block, Commitment commitment,
                            ChallengeHash& hash) const;
+  Challenge challenge_from_more_blocks(Commitment commitment, ChallengeHash& hash) const;
 
   const ParameterSet& set_;
-  const SmallRing& ring_;
+  const SmallProducts& ring_;
   Shape shape_;
 };
 

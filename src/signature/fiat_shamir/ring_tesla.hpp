@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "fiat_shamir/largest.hpp"
 #include "fiat_shamir/protocol.hpp"
 #include "fiat_shamir/rounding_kernels.hpp"
+#include "postern/math/detail/small_ring.hpp"
 #include "postern/support/detail/declassify.hpp"
 
 namespace postern::detail {
@@ -16,35 +18,26 @@ class RingTesla final : public Protocol {
             const GaussianSource& gaussian) noexcept
       : Protocol(set, ring, {.response = 1, .scratch = 2, .commitment = 2}),
         tesla_(tesla),
+        ring_(ring),
         gaussian_(gaussian) {}
 
   std::size_t attempts_at_once(std::size_t lanes) const noexcept override {
     return std::min<std::size_t>(lanes, 3);  // A fourth would be needed one time in three.
   }
 
-  // Only one error in eight passes in the first set, so each polynomial is redrawn alone.
-  void draw_secret(Coefficients secret, Coefficients scratch, RandomSource& random) const override {
-    constexpr int kMostDraws = 64;
-    for (const std::size_t i : {0, 1, 2}) {
-      for (int draws = 0; draws < kMostDraws; ++draws) {
-        gaussian_.sample(part(secret, i), random);
-        // A draw that fails is no part of the key.
-        if (declassified(keeps_products_small(secret, i, scratch))) break;
-      }
-    }
-  }
-
-  bool complete_key(ConstCoefficients secret, ConstCoefficients factors, const SecretTables& tables,
-                    Coefficients public_key, Coefficients scratch) const override {
-    bool valid = true;
-    for (const std::size_t i : {0, 1, 2}) {
-      write_rotations(part(secret, i), table(tables.rotations, i));
-      valid = all_hold(valid, keeps_products_small(secret, i, scratch));
-    }
+  bool derive_public_key(ConstCoefficients secret, ConstCoefficients factors,
+                         Coefficients public_key, Coefficients /*scratch*/) const override {
     multiply_both(part(secret, 0), factors, public_key);
     add(public_key, secret.subspan(set().degree));
-    ring().reduce(public_key);
-    return valid;
+    ring_.reduce(public_key);
+    return all_hold(keeps_products_small(secret, 0), keeps_products_small(secret, 1),
+                    keeps_products_small(secret, 2));
+  }
+
+  void write_tables(ConstCoefficients secret, const SecretTables& tables,
+                    Coefficients /*scratch*/) const override {
+    for (const std::size_t i : {0, 1, 2})
+      write_rotations(part(secret, i), table(tables.rotations, i));
   }
 
   void commit(const Signer& signer, const Attempt& attempt, RandomSource& random) const override {
@@ -73,31 +66,45 @@ class RingTesla final : public Protocol {
     for (const std::size_t i : {0, 1})
       add_sparse_product(part(scratch, i), table(key.rotations, i), challenge.terms(), -1);
     const Coefficients both = scratch.first(2 * set().degree);
-    ring().reduce(both);
+    ring_.reduce(both);
     ring_tesla_round(both, commitment, tesla_);
   }
 
  private:
+  // Only one error in eight passes in the first set, so each polynomial is redrawn alone.
+  void draw_secret(Coefficients secret, RandomSource& random) const override {
+    constexpr int kMostDraws = 64;
+    for (const std::size_t i : {0, 1, 2}) {
+      for (int draws = 0; draws < kMostDraws; ++draws) {
+        gaussian_.sample(part(secret, i), random);
+        // A draw that fails is no part of the key.
+        if (declassified(keeps_products_small(secret, i))) break;
+      }
+    }
+  }
+
   Challenge read_challenge(std::span<const std::byte> stream) const override {
     return scattered_challenge(stream, true);
   }
 
   // Whether no challenge can take a coefficient of that part of the secret past its bound.
-  bool keeps_products_small(ConstCoefficients secret, std::size_t index,
-                            Coefficients scratch) const {
-    std::ranges::transform(part(secret, index), scratch.begin(), magnitude<std::int32_t>);
-    std::int32_t largest = 0;
-    sum_largest({&largest, 1}, part(scratch, 0), set().weight);
-    return largest <= (index == 0 ? tesla_.secret_bound : tesla_.error_bound);
+  bool keeps_products_small(ConstCoefficients secret, std::size_t index) const {
+    Largest<std::int32_t> largest(set().weight);
+    for (const std::int32_t value : part(secret, index)) largest.insert(magnitude(value));
+    std::int32_t sum = 0;
+    for (std::size_t rank = 0; rank < set().weight; ++rank) sum += largest[rank];
+    wipe(&largest, sizeof largest);
+    return sum <= (index == 0 ? tesla_.secret_bound : tesla_.error_bound);
   }
 
   void multiply_both(ConstCoefficients values, ConstCoefficients factors, Coefficients out) const {
-    ring().transform(values, part(out, 1));
+    ring_.transform(values, part(out, 1));
     for (const std::size_t i : {0, 1})
-      ring().multiply(part(out, 1), table(factors, i), part(out, i));
+      ring_.multiply(part(out, 1), table(factors, i), part(out, i));
   }
 
   RingTeslaSet tesla_;
+  const SmallRing& ring_;
   const GaussianSource& gaussian_;
 };
 

@@ -1,4 +1,5 @@
-// The steps of each scheme that treat every coefficient alike, as vector kernels.
+// The steps of each scheme that treat every coefficient alike, as vector kernels. A device
+// brings its own for BLISS.
 // Timing: no branch, address or division depends on a coefficient.
 #pragma once
 
@@ -7,7 +8,7 @@
 #include <span>
 
 #include "fiat_shamir/sets.hpp"
-#include "postern/math/detail/small_ring.hpp"
+#include "postern/math/detail/small_poly.hpp"
 
 namespace postern::detail {
 
@@ -30,7 +31,8 @@ void bliss_round(Coefficients u, ConstCoefficients addend, std::span<std::byte> 
                  const BlissSet& set, std::int32_t q);
 // e becomes Round(u) - Round(u - e), centred modulo p. In: u in [0, 2q); |e| < q.
 void bliss_make_hint(Coefficients e, ConstCoefficients u, const BlissSet& set, std::int32_t q);
-// rounded = Round(u) + hint modulo p. In: u in [0, 3q]; |hint| < p.
+// rounded = Round(u) + hint modulo p. In: u in [0, 2q]; |hint| < p. `rounded` may start where u
+// does.
 void bliss_use_hint(ConstCoefficients u, ConstCoefficients hint, std::span<std::byte> rounded,
                     const BlissSet& set, std::int32_t q);
 

@@ -14,14 +14,6 @@
 namespace postern::detail {
 namespace {
 
-// Returns its end. The longest label and purpose take 47 bytes.
-std::byte* write_prefix(std::byte* out, std::string_view label, std::string_view purpose) {
-  for (const std::string_view part : {std::string_view("postern/1/"), label, {"/"}, purpose})
-    out = std::ranges::copy(bytes_of(part), out).out;
-  *out = std::byte{0};
-  return out + 1;
-}
-
 // Uniform coefficients, from the low bits of 32-bit words. Over half of those are under q, and
 // 3n words are enough for every name in use.
 std::vector<std::int32_t> expand(const ParameterSet& set, std::string_view name) {
@@ -67,18 +59,23 @@ Setup::Setup(const ParameterSet& set)
   if (const auto* bliss = std::get_if<BlissSet>(&set.family)) {
     const Stddev stddev(bliss->stddev);
     gaussian.emplace(stddev);
-    protocol = std::make_unique<Bliss>(set, *bliss, ring, WideGaussian(stddev).word_exp());
+    protocol = std::make_shared<Bliss>(set, *bliss, ring, WideGaussian(stddev).word_exp());
   } else if (const auto* tesla = std::get_if<RingTeslaSet>(&set.family)) {
     const GaussianSource& source = gaussian.emplace(Stddev(tesla->stddev)).source(kInternal);
-    protocol = std::make_unique<RingTesla>(set, *tesla, ring, source);
+    protocol = std::make_shared<RingTesla>(set, *tesla, ring, source);
   } else {
-    protocol = std::make_unique<Glp>(set, std::get<GlpSet>(set.family), ring);
+    protocol = std::make_shared<Glp>(set, std::get<GlpSet>(set.family), ring);
   }
 }
 
-Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view purpose) {
-  std::array<std::byte, 64> prefix;
-  return hash.absorb({prefix.data(), write_prefix(prefix.data(), label, purpose)});
+Challenge challenge_of(ConstCoefficients c, std::size_t weight) noexcept {
+  Challenge challenge{.size = weight};
+  return find_terms(c, std::span(challenge.slots).first(weight)) ? challenge : Challenge();
+}
+
+void write_challenge(const Challenge& challenge, Coefficients c) noexcept {
+  std::ranges::fill(c, 0);
+  for (const auto [position, sign] : challenge.terms()) c[position] = sign;
 }
 
 MessageChallengeHash::MessageChallengeHash(const ParameterSet& set,

@@ -6,7 +6,9 @@
 #include <span>
 #include <string_view>
 
+#include "fiat_shamir/hashing.hpp"
 #include "fiat_shamir/protocol.hpp"
+#include "postern/math/detail/small_ring.hpp"
 #include "postern/math/table_gaussian.hpp"
 #include "postern/support/detail/buffer.hpp"
 #include "postern/support/detail/lazy.hpp"
@@ -33,7 +35,7 @@ struct Setup {
   SmallRing ring;
   Buffer<std::int32_t> factors;
   std::optional<TableGaussian> gaussian;
-  std::unique_ptr<const Protocol> protocol;
+  std::shared_ptr<const Protocol> protocol;
 };
 
 // The value that `build` makes for this set, on the first call from any thread.
@@ -43,8 +45,9 @@ const T& once_for(const ParameterSet& set, const Build& build) {
   return values[&set - kParameterSets.data()].get(build);
 }
 
-// Starts with "postern/1/", the label, "/", the purpose and a zero byte.
-Shake256& begin_hash(Shake256& hash, std::string_view label, std::string_view purpose);
+// Empty unless `c` has exactly `weight` entries that are 1 or -1, and the rest 0. Ascending.
+Challenge challenge_of(ConstCoefficients c, std::size_t weight) noexcept;
+void write_challenge(const Challenge& challenge, Coefficients c) noexcept;
 
 class MessageChallengeHash final : public ChallengeHash {
  public:

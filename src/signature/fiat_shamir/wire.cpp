@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#include "fiat_shamir/pair_code.hpp"
+#include "fiat_shamir/gap_code.hpp"
+#include "fiat_shamir/huffman.hpp"
 #include "fiat_shamir/rounding_kernels.hpp"
 #include "fiat_shamir/setup.hpp"
 #include "postern/support/detail/bit_stream.hpp"
@@ -44,29 +45,11 @@ void get_bounded(BitReader& reader, Coefficients values, std::int32_t bound) {
   }
 }
 
-// The gaps between the terms of a challenge, in a Rice code: a few bits more than their entropy.
-std::size_t gap_bits(const ParameterSet& set) {
-  return std::bit_width(set.degree / set.weight) - 1;
-}
-
-void put_gaps(BitWriter& writer, const ParameterSet& set, const Challenge& challenge,
-              std::size_t sign_bits) {
-  std::size_t next = 0;
-  for (const auto [position, sign] : challenge.terms()) {
-    writer.put_unary((position - next) >> gap_bits(set));
-    writer.put((position - next) & low_mask(gap_bits(set)), gap_bits(set));
-    writer.put(sign < 0, sign_bits);
-    next = position + 1;
-  }
-}
-
-void get_gaps(BitReader& reader, const ParameterSet& set, Coefficients c, std::size_t sign_bits) {
-  for (std::size_t term = 0, next = 0; term < set.weight; ++term) {
-    next += reader.get_unary() << gap_bits(set);
-    next += reader.get(gap_bits(set));
-    if (next >= c.size()) throw_damaged("a term of its challenge lies past the degree");
-    c[next++] = reader.get(sign_bits) != 0 ? -1 : 1;
-  }
+void get_challenge(BitReader& reader, const ParameterSet& set, Coefficients c,
+                   std::size_t sign_bits) {
+  const Challenge challenge = get_gaps(reader, set, sign_bits);
+  if (challenge.size != set.weight) throw_damaged("a term of its challenge lies past the degree");
+  write_challenge(challenge, c);
 }
 
 // Each format says what it `holds`, and how to `put` and `get` that. Whatever the bits, `get` makes
@@ -115,6 +98,7 @@ class GlpFormat {
         if (code_of(value) != kEscape) throw_damaged("z2 spells out a value that has a short code");
       }
     }
+    std::ranges::fill(c, 0);
     for (std::size_t start = 0; start < n_; start += block_) {
       const std::size_t term = reader.get(std::bit_width(block_));
       c[start + (term & (block_ - 1))] = 2 * static_cast<int>(term >= block_) - 1;
@@ -139,7 +123,9 @@ class GlpFormat {
 class BlissFormat {
  public:
   BlissFormat(const ParameterSet& set, const BlissSet& bliss)
-      : set_(set), bliss_(bliss), code_(once_for<PairCode>(set, [&] { return PairCode(bliss); })) {}
+      : set_(set),
+        bliss_(bliss),
+        code_(once_for<HuffmanTables>(set, [&] { return HuffmanTables(bliss); }).code()) {}
 
   static bool holds(const Challenge& challenge) {
     return std::ranges::all_of(challenge.terms(), [](Monomial term) { return term.sign > 0; });
@@ -153,18 +139,14 @@ class BlissFormat {
     put_gaps(writer, set_, challenge, 0);
   }
   void get(BitReader& reader, Coefficients z, Coefficients c) const {
-    for (std::size_t i = 0; i < c.size(); ++i) {
-      const auto [z1, z2] = code_.get(reader);
-      z[i] = z1;
-      z[c.size() + i] = z2;
-    }
-    get_gaps(reader, set_, c, 0);
+    code_.get(reader, z.first(set_.degree), z.last(set_.degree));
+    get_challenge(reader, set_, c, 0);
   }
 
  private:
   const ParameterSet& set_;
   const BlissSet& bliss_;
-  const PairCode& code_;
+  PairCode code_;
 };
 
 class RingTeslaFormat {
@@ -180,7 +162,7 @@ class RingTeslaFormat {
   }
   void get(BitReader& reader, Coefficients z, Coefficients c) const {
     get_bounded<2>(reader, z, bound_);
-    get_gaps(reader, set_, c, 1);
+    get_challenge(reader, set_, c, 1);
   }
 
  private:
@@ -201,7 +183,7 @@ template <class Use>
 std::span<const std::byte> pack_signature(const ParameterSet& set, ConstCoefficients values,
                                           std::span<std::byte, kMostPackedBytes> room) {
   const ConstCoefficients z = values.first(values.size() - set.degree);
-  const Challenge challenge = Challenge::from_coefficients(values.last(set.degree), set.weight);
+  const Challenge challenge = challenge_of(values.last(set.degree), set.weight);
   std::size_t used = 0;
   with_format(set, [&](const auto& format) {
     if (challenge.size != set.weight || !format.holds(challenge) || !format.holds(z))
@@ -218,11 +200,10 @@ void unpack_signature(const ParameterSet& set, std::span<const std::byte> bytes,
                       Coefficients values) {
   const Coefficients z = values.first(values.size() - set.degree);
   const Coefficients c = values.last(set.degree);
-  std::ranges::fill(c, 0);
   with_format(set, [&](const auto& format) {
     BitReader reader(bytes);
     format.get(reader, z, c);
-    if (!reader.finish().empty()) throw_damaged("unused bytes follow the signature");
+    if (!finish_reading(reader).empty()) throw_damaged("unused bytes follow the signature");
     if (!format.holds(z)) throw_damaged(concat("its values are outside the bounds of ", set.name));
   });
 }

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "fiat_shamir/sets.hpp"
-#include "postern/math/detail/small_ring.hpp"
+#include "postern/math/detail/small_poly.hpp"
 
 namespace postern::detail {
 

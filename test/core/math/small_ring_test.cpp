@@ -122,7 +122,7 @@ TEST(SmallRing, FindsExactlySoManyTerms) {
 }
 
 TEST(SmallRing, MeasuresWithoutOverflow) {
-  EXPECT_EQ(inner_product(Values(1024, 4095), Values(1024, -4095)), -1024LL * 4095 * 4095);
+  EXPECT_EQ(squared_norm(Values(1024, -4095)), 1024LL * 4095 * 4095);
   for (const std::int32_t value : {Limits::min(), -8, -7, 7, 8, Limits::max()}) {
     Values values(256);
     values[137] = value;
@@ -130,16 +130,22 @@ TEST(SmallRing, MeasuresWithoutOverflow) {
   }
 }
 
-TEST(SmallRing, SumsTheLargestOfEachWindow) {
-  auto rng = Rng::from_seed("largest");
-  const Values values = random_values(100, 1000, rng);
-  Values sums(37);
-  sum_largest(sums, values, 39);
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    Values window(&values[i], &values[i] + 64);
-    std::ranges::sort(window);
-    EXPECT_EQ(sums[i], std::accumulate(window.end() - 39, window.end(), 0));
-  }
+TEST(SmallRing, AddsAShiftAndMeasuresIt) {
+  auto rng = Rng::from_seed("shift");
+  const Values s = random_values(512, 5, rng);
+  std::vector<Rotation> rotations(rotation_entries(512));
+  write_rotations<Rotation>(s, rotations);
+  const Monomial terms[] = {{0, -1}, {511, 1}, {1, 1}, {100, -1}};
+  oracle::Coefficients c(512);
+  for (const auto [position, sign] : terms) c[position] = -sign;
+  const oracle::Coefficients v = oracle::product(c, widened(s));
+  Values z = random_values(512, 3500, rng);
+  oracle::Coefficients sum = widened(z);
+  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += v[i];
+  EXPECT_THAT(add_shift(z, rotations, terms, -1),
+              testing::FieldsAre(std::inner_product(v.begin(), v.end(), sum.begin(), 0LL),
+                                 std::inner_product(v.begin(), v.end(), v.begin(), 0LL)));
+  EXPECT_EQ(widened(z), sum);
 }
 
 TEST(SmallRing, SamplesUniformlyAndDiscardsBiasedWords) {

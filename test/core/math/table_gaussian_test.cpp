@@ -232,6 +232,20 @@ TEST(TableGaussian, HasAnExponentialThatIsRightTo51Bits) {
   }
 }
 
+TEST(WordPair, AgreesWithTheCompilersArithmetic) {
+  const auto wide = [](WordPair x) { return DoubleWord{x.high} << 64 | x.low; };
+  auto rng = Rng::from_seed("word pairs");
+  const auto word = [&] { return std::array<Word, 4>{0, 1, ~Word{0}, rng()}[rng() % 4]; };
+  for (int i = 0; i < 2000; ++i) {
+    const WordPair a{word(), word()};
+    const WordPair b{word(), word()};
+    ASSERT_TRUE(wide(a + b) == wide(a) + wide(b) && wide(a - b) == wide(a) - wide(b));
+    ASSERT_EQ(a < b, wide(a) < wide(b));
+    using boost::multiprecision::uint256_t;
+    ASSERT_TRUE(wide(high_product(a, b)) == uint256_t(wide(a)) * wide(b) >> 128);
+  }
+}
+
 TEST(TableGaussian, RefusesWidthsOutsideItsRange) {
   for (const double stddev : {0.99, 4097.0})
     EXPECT_THAT([&] { TableGaussian{Stddev(stddev)}; },

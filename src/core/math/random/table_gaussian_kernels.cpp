@@ -14,13 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace postern::detail::HWY_NAMESPACE {
 
-// 2^63 / j!
-inline constexpr auto kExpSeries = [] {
-  std::array<Word, 16> terms{Word{1} << 63};
-  for (std::size_t j = 1; j < terms.size(); ++j) terms[j] = terms[j - 1] / j;
-  return terms;
-}();
-
 #if HWY_TARGET == HWY_SCALAR
 HWY_INLINE Words mul_low_halves(Words a, Words b) {
   return splat(Word{static_cast<std::uint32_t>(a.raw)} * static_cast<std::uint32_t>(b.raw));
@@ -38,14 +31,11 @@ HWY_INLINE Words short_mul_high(Words a, Words b) {
 // The exponential is 2^-halvings exp(-r), with r in [0, ln 2). The chain of products is long, so
 // several vectors go down it side by side. In: x < 2^32.
 template <std::size_t Count>
-HWY_INLINE void exponentiate(std::array<Words, Count>& x, DoubleWord rate) {
-  constexpr Word kLn2 = 0xb17217f7d1cf79ac;  // 2^64 ln 2
-  // The terms from this one on are under 2^42, and r^10 < 2^-5, so they can spare 10 low bits.
-  constexpr std::size_t kFirstSmall = 10;
-  constexpr int kSpared = 10;
-  const Words rate_low = splat(static_cast<Word>(rate) & 0xffffff);
-  const Words rate_middle = splat(static_cast<Word>(rate >> 24));
-  const Words rate_high = splat(static_cast<Word>(rate >> 56));
+HWY_INLINE void exponentiate(std::array<Words, Count>& x, WordPair rate) {
+  using Exp = GaussianExp;
+  const Words rate_low = splat(rate.low & 0xffffff);
+  const Words rate_middle = splat(rate.low >> 24);
+  const Words rate_high = splat(rate.high << 8 | rate.low >> 56);
   std::array<Words, Count> r{};
   std::array<Words, Count> halvings{};
 #pragma GCC unroll 4
@@ -55,24 +45,25 @@ HWY_INLINE void exponentiate(std::array<Words, Count>& x, DoubleWord rate) {
     const Words high = mul_low_halves(x[i], rate_high) + hn::ShiftRight<32>(low);
     const Words whole = hn::ShiftRight<32>(high);
     halvings[i] = (whole | sign_mask(splat<Word>(63) - whole)) & splat<Word>(63);
-    r[i] = short_mul_high(hn::ShiftLeft<32>(high) | (low & splat<Word>(0xffffffff)), splat(kLn2));
-    x[i] = splat(kExpSeries.back() >> kSpared);
+    r[i] =
+        short_mul_high(hn::ShiftLeft<32>(high) | (low & splat<Word>(0xffffffff)), splat(Exp::kLn2));
+    x[i] = splat(Exp::kSeries.back() >> Exp::kSpared);
 #pragma GCC unroll 5
-    for (std::size_t j = kExpSeries.size() - 2; j >= kFirstSmall; --j)
-      x[i] = splat(kExpSeries[j] >> kSpared) -
+    for (std::size_t j = Exp::kSeries.size() - 2; j >= Exp::kFirstSmall; --j)
+      x[i] = splat(Exp::kSeries[j] >> Exp::kSpared) -
              hn::ShiftRight<32>(mul_low_halves(x[i], hn::ShiftRight<32>(r[i])));
-    x[i] = hn::ShiftLeft<kSpared>(x[i]);
+    x[i] = hn::ShiftLeft<Exp::kSpared>(x[i]);
   }
-  for (std::size_t j = kFirstSmall; j-- > 0;) {
+  for (std::size_t j = Exp::kFirstSmall; j-- > 0;) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < Count; ++i)
-      x[i] = splat(kExpSeries[j]) - short_mul_high(x[i], r[i]);
+      x[i] = splat(Exp::kSeries[j]) - short_mul_high(x[i], r[i]);
   }
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < Count; ++i) x[i] = x[i] >> halvings[i];
 }
 
-Word exp_kernel(std::uint32_t x, DoubleWord rate) {
+Word exp_kernel(std::uint32_t x, WordPair rate) {
   std::array<Words, 1> value{splat<Word>(x)};
   exponentiate(value, rate);
   return hn::GetLane(value[0]);
@@ -155,7 +146,7 @@ void propose_kernel(Sampler::Trials& trials, Sampler::Row& spares, std::int32_t*
 }
 
 // Leaves in `verdict` 1 for each pair that stands, and 0 for the others.
-void judge_kernel(Sampler::Trials& trials, const std::int32_t* exponents, DoubleWord rate) {
+void judge_kernel(Sampler::Trials& trials, const std::int32_t* exponents, WordPair rate) {
   constexpr std::size_t kCount = 4;
   const auto* const all_pairs = reinterpret_cast<const Word*>(exponents);
   for (std::size_t first = 0; first < trials.verdict.size(); first += kCount * kLanes) {
@@ -187,7 +178,7 @@ Word GaussianExp::operator()(std::uint32_t x) const {
   return POSTERN_KERNEL(exp_kernel).best_if(false)(x, rate);
 }
 
-void ConstantTimeGaussian::sample(std::span<std::int32_t> out, RandomSource& random) const {
+void ConstantTimeGaussian::sample(Coefficients out, RandomSource& random) const {
   struct alignas(64) {
     SpareWords spare_words;
     Row spares;
@@ -214,12 +205,6 @@ void ConstantTimeGaussian::sample(std::span<std::int32_t> out, RandomSource& ran
     out = out.subspan(count);
   }
   wipe(&secrets, sizeof secrets);
-}
-
-std::size_t ConstantTimeGaussian::table_bytes() const noexcept {
-  std::size_t bytes = sizeof tables_.exp + sizeof HWY_NAMESPACE::kExpSeries;
-  for (const Level& level : tables_.levels) bytes += level.steps * sizeof(std::int32_t);
-  return bytes;
 }
 
 }  // namespace postern::detail

@@ -10,17 +10,17 @@ constexpr std::size_t kBits = WideGaussian::kFractionBits;
 Integer product(const Integer& a, const Integer& b) { return (a * b) >> kBits; }
 
 // In: 0 <= value < 2^128.
-DoubleWord to_double_word(const Integer& value) {
-  DoubleWord result = 0;
-  for (const std::size_t shift : {96, 64, 32, 0})
-    result = (result << 32) | static_cast<Word>(((value >> shift) % (Word{1} << 32)).to_int64());
-  return result;
+WordPair to_word_pair(const Integer& value) {
+  const auto half_word = [&](std::size_t shift) {
+    return static_cast<Word>(((value >> shift) % (Word{1} << 32)).to_int64());
+  };
+  return {half_word(96) << 32 | half_word(64), half_word(32) << 32 | half_word(0)};
 }
 
 }  // namespace
 
-DoubleWord WideGaussian::fraction(const Integer& part, const Integer& whole) {
-  return to_double_word((part << 128) / whole);
+WordPair WideGaussian::fraction(const Integer& part, const Integer& whole) {
+  return to_word_pair((part << 128) / whole);
 }
 
 WideGaussian::WideGaussian(Stddev stddev)
@@ -54,7 +54,7 @@ std::vector<Integer> WideGaussian::weights(std::uint32_t step) const {
 GaussianExp WideGaussian::word_exp() const {
   Integer ln2;  // The sum of 1 / (j 2^j).
   for (std::size_t j = 1; j <= kBits; ++j) ln2 += (one() >> j) / j;
-  return {to_double_word(((rate_ << 89) / ln2 + 1) >> 1)};
+  return {to_word_pair(((rate_ << 89) / ln2 + 1) >> 1)};
 }
 
 Integer sum(const std::vector<Integer>& values) {

@@ -305,17 +305,30 @@ void SmallRing::multiply(ConstCoefficients transformed, ConstCoefficients factor
       .best()(tables_, transformed.data(), factor.data(), out.data());
 }
 
+// Montgomery's trick: one inverse, of the product of all slots, serves them all.
 bool SmallRing::divide(Coefficients numerator, Coefficients denominator) const {
   reduce(numerator);
   reduce(denominator);
-  std::int32_t zeros = 0;
-  for (std::size_t i = 0; i < numerator.size(); ++i) {
-    zeros |= denominator[i] - 1;
-    const Word inverse = prime_.power(denominator[i], prime_.value() - 2);
-    numerator[i] = static_cast<std::int32_t>(prime_.multiply(numerator[i], inverse));
-  }
+  Word product = 1;
+  const auto take = [&](std::size_t i) {
+    numerator[i] = static_cast<std::int32_t>(prime_.multiply(numerator[i], product));
+    product = prime_.multiply(product, denominator[i]);
+  };
+  for (std::size_t i = 0; i < numerator.size(); ++i) take(i);
+  product = prime_.power(product, prime_.value() - 2);
+  for (std::size_t i = numerator.size(); i-- > 0;) take(i);
   multiply(numerator, one_, numerator);
-  return zeros >= 0;
+  return product != 0;
+}
+
+void SmallRing::correlate(Coefficients a, Coefficients b) const {
+  reduce(a);
+  reduce(b);
+  for (std::size_t i = 0, j = a.size() - 1; i < j; ++i, --j) {
+    const std::int64_t sum = std::int64_t{a[i]} * a[j] + std::int64_t{b[i]} * b[j];
+    a[i] = a[j] = static_cast<std::int32_t>(prime_.divide(sum).remainder);
+  }
+  multiply(a, one_, a);
 }
 
 void SmallRing::reduce(Coefficients values) const {

@@ -22,21 +22,26 @@ HWY_INLINE void store_unsigned(std::int32_t& to, HalfWords value) {
 }
 
 template <class T>
-void add_widened_kernel(Coefficients sum, const T* values) {
-  for (std::size_t i = 0; i < sum.size(); i += kSmallLanes) {
-    const auto narrow = hn::LoadU(hn::Rebind<T, Tag<std::int32_t>>(), values + i);
-    if constexpr (sizeof(T) == sizeof(std::int32_t)) {
-      store(&sum[i], load(&sum[i]) + narrow);
-    } else {
-      store(&sum[i], load(&sum[i]) + hn::PromoteTo(Tag<std::int32_t>(), narrow));
-    }
+HWY_INLINE Smalls load_widened(const T* values) {
+  const auto narrow = hn::LoadU(hn::Rebind<T, Tag<std::int32_t>>(), values);
+  if constexpr (sizeof(T) == sizeof(std::int32_t)) {
+    return narrow;
+  } else {
+    return hn::PromoteTo(Tag<std::int32_t>(), narrow);
   }
 }
 
-// -x = ~x + 1, so a minus sign is a mask on its term and a 1 that all the lanes share.
 template <class T>
-void sparse_product_kernel(Coefficients sum, const T* rotations, std::span<const Monomial> terms,
-                           int sign) {
+void add_widened_kernel(Coefficients sum, const T* values) {
+  for (std::size_t i = 0; i < sum.size(); i += kSmallLanes)
+    store(&sum[i], load(&sum[i]) + load_widened(values + i));
+}
+
+// Calls add(a block of `sum`, that block of the product).
+// -x = ~x + 1, so a minus sign is a mask on its term and a 1 that all the lanes share.
+template <class T, class Add>
+HWY_INLINE void add_by_blocks(Coefficients sum, const T* rotations, std::span<const Monomial> terms,
+                              int sign, const Add& add) {
   // So many stay in registers while the terms go by. Single lanes do better in a longer array,
   // whose loop the compiler can vectorise.
   constexpr bool kInMemory = HWY_TARGET == HWY_SCALAR;
@@ -58,9 +63,31 @@ void sparse_product_kernel(Coefficients sum, const T* rotations, std::span<const
 #pragma GCC unroll 8
     for (std::size_t j = 0; j < kVectors; ++j) store(&block[j * kLanesOf<T>], products[j]);
     if constexpr (kInMemory) wipe(products.data(), sizeof products);
-    add_widened_kernel(sum.subspan(i, block.size()), block.data());
+    add(sum.subspan(i, block.size()), block.data());
   }
   wipe(block.data(), sizeof block);
+}
+
+template <class T>
+void sparse_product_kernel(Coefficients sum, const T* rotations, std::span<const Monomial> terms,
+                           int sign) {
+  add_by_blocks(sum, rotations, terms, sign, add_widened_kernel<T>);
+}
+
+ShiftProducts add_shift_kernel(Coefficients z, const Rotation* rotations,
+                               std::span<const Monomial> terms, int sign) {
+  Smalls with_sum = splat(0);
+  Smalls with_itself = splat(0);
+  add_by_blocks(z, rotations, terms, sign, [&](Coefficients block, const Rotation* shift) HWY_ATTR {
+    for (std::size_t i = 0; i < block.size(); i += kSmallLanes) {
+      const Smalls v = load_widened(shift + i);
+      const Smalls sum = load(&block[i]) + v;
+      store(&block[i], sum);
+      with_sum += sum * v;
+      with_itself += v * v;
+    }
+  });
+  return {sum_lanes(with_sum), sum_lanes(with_itself)};
 }
 
 // Bit i is set if values[i] is not 0, for i < 64.
@@ -88,13 +115,13 @@ bool find_terms_kernel(ConstCoefficients values, std::span<Monomial> terms) {
   return found == terms.size();
 }
 
-std::int64_t inner_product_kernel(ConstCoefficients a, ConstCoefficients b) {
+std::int64_t squared_norm_kernel(ConstCoefficients values) {
   constexpr std::size_t kRun = 128;  // So many products fit 32 bits.
   std::int64_t total = 0;
-  for (std::size_t first = 0; first < a.size(); first += kRun) {
+  for (std::size_t first = 0; first < values.size(); first += kRun) {
     HalfWords sum = splat<std::uint32_t>(0);
     for (std::size_t i = first; i < first + kRun; i += kSmallLanes)
-      sum += load_unsigned(a[i]) * load_unsigned(b[i]);
+      sum += load_unsigned(values[i]) * load_unsigned(values[i]);
     total += sum_lanes(as<std::int32_t>(sum));
   }
   return total;
@@ -105,36 +132,6 @@ bool all_within_kernel(ConstCoefficients values, std::int32_t bound) {
   for (std::size_t i = 0; i < values.size(); i += kSmallLanes)
     outside |= negative_if_beyond(load(&values[i]), splat(bound));
   return none_negative(outside);
-}
-
-// In: their difference fits a lane. On one lane, a comparison might become a branch.
-HWY_INLINE void put_in_order(Smalls& larger, Smalls& smaller) {
-  if constexpr (HWY_TARGET == HWY_SCALAR) {
-    const Smalls gap = larger - smaller;
-    const Smalls shortfall = gap & sign_mask(gap);
-    larger -= shortfall;
-    smaller += shortfall;
-  } else {
-    const Smalls least = hn::Min(larger, smaller);
-    larger = hn::Max(larger, smaller);
-    smaller = least;
-  }
-}
-
-// Each value sinks through the ranks by a fixed chain of exchanges.
-void sum_largest_kernel(std::size_t begin, std::size_t end, std::int32_t* out,
-                        const std::int32_t* values, std::size_t window, std::size_t count) {
-  std::array<Smalls, kMostTerms> ranks{};
-  for (std::size_t i = begin; i < end; i += kSmallLanes) {
-    for (std::size_t rank = 0; rank < count; ++rank) ranks[rank] = splat(-(1 << 24));
-    for (std::size_t j = 0; j < window; ++j) {
-      Smalls sinking = load(values + i + j);
-      for (std::size_t rank = 0; rank < count; ++rank) put_in_order(ranks[rank], sinking);
-    }
-    Smalls sum = splat(0);
-    for (std::size_t rank = 0; rank < count; ++rank) sum += ranks[rank];
-    store(out + i, sum);
-  }
 }
 
 // The high half of word range is uniform if the low half is at least 2^32 mod range (Lemire).
@@ -158,6 +155,22 @@ HWY_AFTER_NAMESPACE();
 namespace postern::detail {
 
 template <class T>
+void write_rotations(ConstCoefficients s, std::span<T> rotations) noexcept {
+  for (std::size_t i = 0; i < s.size(); ++i) {
+    rotations[i] = static_cast<T>(-s[i]);
+    rotations[s.size() + i] = static_cast<T>(s[i]);
+  }
+}
+template void write_rotations(ConstCoefficients, std::span<std::int8_t>) noexcept;
+template void write_rotations(ConstCoefficients, std::span<std::int16_t>) noexcept;
+template void write_rotations(ConstCoefficients, std::span<std::int32_t>) noexcept;
+
+ShiftProducts add_shift(Coefficients z, std::span<const Rotation> rotations,
+                        std::span<const Monomial> terms, int sign) {
+  return POSTERN_KERNEL(add_shift_kernel).best()(z, rotations.data(), terms, sign);
+}
+
+template <class T>
 void add_sparse_product(Coefficients sum, std::span<const T> rotations,
                         std::span<const Monomial> terms, int sign) {
   POSTERN_KERNEL(sparse_product_kernel<T>).best()(sum, rotations.data(), terms, sign);
@@ -177,17 +190,12 @@ void add(Coefficients sum, ConstCoefficients values) {
   POSTERN_KERNEL(add_widened_kernel<std::int32_t>).best()(sum, values.data());
 }
 
-std::int64_t inner_product(ConstCoefficients a, ConstCoefficients b) {
-  return POSTERN_KERNEL(inner_product_kernel).best()(a, b);
+std::int64_t squared_norm(ConstCoefficients values) {
+  return POSTERN_KERNEL(squared_norm_kernel).best()(values);
 }
 
 bool all_within(ConstCoefficients values, std::int32_t bound) {
   return POSTERN_KERNEL(all_within_kernel).best()(values, bound);
-}
-
-void sum_largest(Coefficients out, ConstCoefficients values, std::size_t count) {
-  POSTERN_KERNEL(sum_largest_kernel)
-      .over<16>(out.size(), out.data(), values.data(), values.size() - out.size() + 1, count);
 }
 
 // A biased word is so rare that drawing all of them again costs less than picking it out.

@@ -151,7 +151,7 @@ std::size_t widest_bits(ConstLimbSpan values) noexcept {
 
 void pack_fixed(ByteVector& out, ConstLimbSpan values, std::size_t bits) {
   specialised(values, [&out, bits](ConstLimbSpan view) {
-    BitWriter writer(out, view.size * bits);
+    BitWriter writer = append_bits(out, view.size * bits);
     for (std::size_t i = 0; i < view.size; ++i) Folded(view, i).put_low(writer, bits);
   });
 }
@@ -162,7 +162,7 @@ LimbBuffer unpack_fixed(std::span<const std::byte>& in, std::size_t count, std::
   in = specialised(values.span(), [in, bits](LimbSpan out) {
     BitReader reader(in);
     for (std::size_t i = 0; i < out.size; ++i) get_value(reader, bits, 0, false, out, i);
-    return reader.finish();
+    return finish_reading(reader);
   });
   values.trim();
   return values;
@@ -172,7 +172,7 @@ void pack_rice(ByteVector& out, ConstLimbSpan values) {
   specialised(values, [&out, shift = rice_parameter(values)](ConstLimbSpan view) {
     std::size_t total_bits = kRiceParameterBits + view.size * (shift + 2);
     for (std::size_t i = 0; i < view.size; ++i) total_bits += Folded(view, i).shifted(shift);
-    BitWriter writer(out, total_bits);
+    BitWriter writer = append_bits(out, total_bits);
     writer.put(shift, kRiceParameterBits);
     for (std::size_t i = 0; i < view.size; ++i) writer.put_unary(Folded(view, i).shifted(shift));
     for (std::size_t i = 0; i < view.size; ++i) {
@@ -204,7 +204,7 @@ LimbBuffer unpack_rice(std::span<const std::byte>& in, std::size_t count) {
       const bool negative = rest.get(1) != 0;
       get_value(rest, shift, highs[i], negative, out, i);
     }
-    return rest.finish();
+    return finish_reading(rest);
   });
   const ConstLimbSpan out = values.span();
   if (saving_above(out, shift) > count || (shift > 0 && saving_above(out, shift - 1) <= count))
@@ -246,7 +246,7 @@ void append_decimal(ByteVector& out, ConstLimbSpan values, std::size_t index) {
   const std::size_t bits = (values.limbs + 1) * kDigitBits;
   ByteVector magnitude;
   {
-    BitWriter writer(magnitude, bits);
+    BitWriter writer = append_bits(magnitude, bits);
     value.put_low(writer, bits);
   }
   if (value.negative()) {

@@ -7,23 +7,37 @@
 #include <span>
 
 #include "postern/math/detail/random_source.hpp"
-#include "postern/math/detail/word.hpp"
+#include "postern/math/detail/small_poly.hpp"
+#include "postern/math/detail/word_pair.hpp"
 
 namespace postern::detail {
 
 class GaussianSource {
  public:
-  virtual ~GaussianSource() = default;
-  virtual void sample(std::span<std::int32_t> out, RandomSource& random) const = 0;
+  virtual void sample(Coefficients out, RandomSource& random) const = 0;
   virtual std::size_t table_bytes() const noexcept = 0;
+
+ protected:
+  ~GaussianSource() = default;
 };
 
 // 2^63 exp(-x / (2 sigma^2)), to a relative 2^-51 for x < 8 sigma^2, and within 2 units beyond 24
 // sigma^2. Timing: no branch, address or division depends on x.
 struct GaussianExp {
-  Word operator()(std::uint32_t x) const;
+  static constexpr std::uint64_t kLn2 = 0xb17217f7d1cf79ac;  // 2^64 ln 2
+  // 2^63 / j!
+  static constexpr auto kSeries = [] {
+    std::array<std::uint64_t, 16> terms{std::uint64_t{1} << 63};
+    for (std::size_t j = 1; j < terms.size(); ++j) terms[j] = terms[j - 1] / j;
+    return terms;
+  }();
+  // The terms from this one on are under 2^42, and (ln 2)^10 < 2^-5, so they can spare 10 low bits.
+  static constexpr std::size_t kFirstSmall = 10;
+  static constexpr int kSpared = 10;
 
-  DoubleWord rate;  // 2^88 / (2 sigma^2 ln 2), rounded.
+  std::uint64_t operator()(std::uint32_t x) const;
+
+  WordPair rate;  // 2^88 / (2 sigma^2 ln 2), rounded.
 };
 
 // Proposes k x + y, with x from a Gaussian k times as narrow and y uniform under k. Each proposal
@@ -49,7 +63,7 @@ class ConstantTimeGaussian final : public GaussianSource {
   struct Trials {
     std::array<std::int32_t, kTrials> word;    // Chooses x.
     std::array<std::int16_t, kTrials> offset;  // y in the low bits, and the sign in the top one.
-    std::array<Word, kTrials / 2> verdict;     // The top 63 bits decide.
+    std::array<std::uint64_t, kTrials / 2> verdict;  // The top 63 bits decide.
   };
   // x is the number of sums that a word reaches. If it reaches all, the next level decides.
   struct Level {
@@ -62,9 +76,13 @@ class ConstantTimeGaussian final : public GaussianSource {
     std::array<Level, kLevels> levels;
   };
 
-  explicit ConstantTimeGaussian(const Tables& tables) noexcept : tables_(tables) {}
-  void sample(std::span<std::int32_t> out, RandomSource& random) const override;
-  std::size_t table_bytes() const noexcept override;
+  constexpr explicit ConstantTimeGaussian(const Tables& tables) noexcept : tables_(tables) {}
+  void sample(Coefficients out, RandomSource& random) const override;
+  std::size_t table_bytes() const noexcept override {
+    std::size_t bytes = sizeof tables_.exp + sizeof GaussianExp::kSeries;
+    for (const Level& level : tables_.levels) bytes += level.steps * sizeof(std::int32_t);
+    return bytes;
+  }
 
  private:
   Tables tables_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "postern/math/detail/gaussian_source.hpp"
+#include "postern/math/detail/word.hpp"
 #include "postern/math/integer.hpp"
 #include "postern/math/stddev.hpp"
 
@@ -17,7 +18,7 @@ class WideGaussian {
   static constexpr std::size_t kFractionBits = 320;
   static Integer one() { return Integer(1) << kFractionBits; }
   // floor(2^128 part / whole). In: part < whole.
-  static DoubleWord fraction(const Integer& part, const Integer& whole = one());
+  static WordPair fraction(const Integer& part, const Integer& whole = one());
 
   explicit WideGaussian(Stddev stddev);
 

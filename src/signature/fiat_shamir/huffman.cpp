@@ -1,4 +1,4 @@
-#include "fiat_shamir/pair_code.hpp"
+#include "fiat_shamir/huffman.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -46,11 +46,11 @@ std::vector<std::uint8_t> code_lengths(const std::vector<Word>& weights) {
 
 }  // namespace
 
-PairCode::PairCode(const BlissSet& set)
+HuffmanTables::HuffmanTables(const BlissSet& set, unsigned index_bits)
     : raw_bits_(set.raw_bits),
       least_high_(-set.entry_bound >> set.raw_bits),
       hints_(2 * set.hint_bound() + 1),
-      first_match_(std::size_t{1} << kIndexBits) {
+      first_match_(std::size_t{1} << index_bits) {
   std::vector<Word> gaussian;
   for (const Integer& weight : WideGaussian(Stddev(set.stddev)).weights())
     gaussian.push_back((weight >> (WideGaussian::kFractionBits - 32)).to_int64());
@@ -77,19 +77,23 @@ PairCode::PairCode(const BlissSet& set)
 
   // The canonical code: codewords count upward, by length and then by pair.
   const std::vector<std::uint8_t> lengths = code_lengths(weights);
+  std::vector<std::uint16_t> by_length;
   Word next = 0;
-  for (std::uint8_t length = 1; length <= kMostBits; ++length, next *= 2) {
+  for (std::uint8_t length = 1; length <= PairCode::kMostBits; ++length, next *= 2) {
     for (std::size_t i = 0; i < words_.size(); ++i) {
       if (lengths[i] != length) continue;
       words_[i].length = length;
       words_[i].bits = static_cast<std::uint32_t>(reverse_bits(next++, length));
-      by_length_.push_back(words_[i]);
+      by_length.push_back(static_cast<std::uint16_t>(i));
     }
   }
-  for (std::size_t i = by_length_.size(); i-- > 0;)
-    for (Word start = by_length_[i].bits & low_mask(kIndexBits); start < first_match_.size();
-         start += Word{1} << by_length_[i].length)
-      first_match_[start] = static_cast<std::uint16_t>(i);
+  next_match_.resize(words_.size());
+  for (std::size_t rank = by_length.size(); rank-- > 0;) {
+    const std::uint16_t i = by_length[rank];
+    for (Word start = words_[i].bits & low_mask(index_bits); start < first_match_.size();
+         start += Word{1} << words_[i].length)
+      next_match_[i] = std::exchange(first_match_[start], i);
+  }
 }
 
 }  // namespace postern::detail
