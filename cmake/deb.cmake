@@ -11,7 +11,7 @@ and plain matrices, and builds signatures and identity- and attribute-based
 encryption on them. It is research code, and has had no outside audit.
 
 This package holds the static libraries, the headers, the CMake and pkg-config
-files, the manual and the postern command.")
+files, the manual, and the commands postern and postern-kat.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/deb-tree.cmake)
 

@@ -9,11 +9,11 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 get_property(modules GLOBAL PROPERTY POSTERN_MODULES)
 list(REVERSE modules)
 
-install(TARGETS postern_postern postern_kernel postern_dispatch ${modules}
+install(TARGETS postern_postern postern_kernel postern_dispatch postern_crypto_sign ${modules}
         EXPORT postern-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS postern_ntl EXPORT postern-ntl-targets)
 if(POSTERN_BUILD_COMMAND)
-  install(TARGETS postern_cli)
+  install(TARGETS postern_cli postern_kat)
 endif()
 
 get_property(header_folders GLOBAL PROPERTY POSTERN_HEADER_FOLDERS)
@@ -46,8 +46,17 @@ install(EXPORT postern-targets NAMESPACE postern:: DESTINATION ${package_dir})
 install(EXPORT postern-ntl-targets NAMESPACE postern:: DESTINATION ${package_dir})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(TRANSFORM modules PREPEND -l OUTPUT_VARIABLE library_flags)
-list(JOIN library_flags " " library_flags)
 get_directory_property(stay_loaded_flag DIRECTORY src/core/support DEFINITION stay_loaded_flag)
-configure_file(cmake/postern.pc.in ${generated}/postern.pc @ONLY)
-install(FILES ${generated}/postern.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+get_directory_property(cxx_runtime DIRECTORY src/crypto_sign DEFINITION cxx_runtime)
+
+# postern_install_pkg_config(PACKAGE DESCRIPTION LIBRARY...)
+function(postern_install_pkg_config package description)
+  list(TRANSFORM ARGN PREPEND -l OUTPUT_VARIABLE library_flags)
+  list(JOIN library_flags " " library_flags)
+  configure_file(cmake/postern.pc.in ${generated}/${package}.pc @ONLY)
+  install(FILES ${generated}/${package}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+postern_install_pkg_config(postern "${PROJECT_DESCRIPTION}" ${modules})
+postern_install_pkg_config(postern-crypto-sign "The eBATS and NIST interface to postern's signatures"
+                           postern_crypto_sign ${modules} ${cxx_runtime})

@@ -2,6 +2,15 @@ function(postern_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
 endfunction()
 
+function(postern_library_options target)
+  # Seeded output is the same on every CPU only if the compiler fuses and reorders nothing.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                                           $<$<BOOL:${POSTERN_WERROR}>:-Werror>)
+  # A kernel's file includes itself once for each instruction set, which rules out unity builds.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  postern_warnings(${target})
+endfunction()
+
 # postern_headers(NAME SCOPE) gives the target postern_NAME this folder's include/, and the name that
 # it has once installed.
 function(postern_headers name scope)
@@ -24,11 +33,6 @@ function(postern_module name)
   postern_headers(${name} PUBLIC)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_features(${target} PUBLIC cxx_std_20)
-  # Seeded output is the same on every CPU only if the compiler fuses and reorders nothing.
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                                           $<$<BOOL:${POSTERN_WERROR}>:-Werror>)
-  # A kernel's file includes itself once for each instruction set, which rules out unity builds.
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-  postern_warnings(${target})
+  postern_library_options(${target})
   set_property(GLOBAL APPEND PROPERTY POSTERN_MODULES ${target})
 endfunction()

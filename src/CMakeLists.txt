@@ -5,6 +5,7 @@ add_subdirectory(sweep)
 add_subdirectory(trapdoor)
 add_subdirectory(signature)
 add_subdirectory(pke)
+add_subdirectory(crypto_sign)
 add_subdirectory(ntl)
 
 # Above core/, only the batched samplers may see how a matrix is stored.
