@@ -60,6 +60,7 @@ if(POSTERN_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()
 add_subdirectory(cpus)
+add_subdirectory(crypto_sign)
 add_subdirectory(formats)
 add_subdirectory(fuzz)
 postern_test(math EACH_SIMD LINKS postern::lattice OpenSSL::Crypto

@@ -1,0 +1,18 @@
+# Fails unless the manual's PAGE shows the PROGRAM that the tests run, and the sizes of the TABLE.
+cmake_policy(VERSION 3.25)
+file(READ ${PAGE} page)
+file(READ ${PROGRAM} program)
+string(FIND "${page}" "```c\n${program}```" at)
+if(at EQUAL -1)
+  message(SEND_ERROR "${PAGE} does not show ${PROGRAM} as it is; make the two agree")
+endif()
+
+include(${TABLE})
+string(REPLACE "," "" page "${page}")
+foreach(row IN LISTS postern_crypto_sign_sets)
+  postern_read_crypto_sign_row("${row}")
+  set(sizes "${public_key_bytes} \\| ${secret_key_bytes} \\| ${added_bytes}")
+  if(NOT page MATCHES "`${set}`[^|\n]* \\| ${sizes} \\|")
+    message(SEND_ERROR "${PAGE} lacks the sizes of ${set}; copy them from ${TABLE}")
+  endif()
+endforeach()
