@@ -10,6 +10,7 @@ option(POSTERN_INSTALL "Add postern to what cmake --install copies" ${PROJECT_IS
 option(POSTERN_BUILD_TESTS "Build the tests and examples" OFF)
 option(POSTERN_RAPIDCHECK "Include the tests that need RapidCheck" ON)
 option(POSTERN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(POSTERN_BUILD_FIRMWARE_TOOLS "Offer the host's tools for ports/cortex-m4" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -37,6 +38,10 @@ endif()
 
 if(POSTERN_BUILD_BENCHMARKS)
   add_subdirectory(benchmark)
+endif()
+
+if(POSTERN_BUILD_FIRMWARE_TOOLS)
+  add_subdirectory(ports/cortex-m4/host EXCLUDE_FROM_ALL)
 endif()
 
 if(POSTERN_INSTALL)

@@ -3,9 +3,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "entropy.hpp"
 #include "packing.hpp"
-#include "postern/support/detail/declassify.hpp"
-#include "randombytes.hpp"
 
 namespace postern::detail {
 namespace {
@@ -23,17 +22,9 @@ void move_to(unsigned char* out, ConstBytes bytes) noexcept {
   if (!bytes.empty()) std::memmove(out, bytes.data(), bytes.size());
 }
 
-// No result of randombytes can be relied on, so a source that failed is known by the zeros that it
-// left. A working one gives 16 in either half with a chance of 2^-127.
 Rng rng_from_randombytes() {
   SecretBytes<32> seed;
-  randombytes(reinterpret_cast<unsigned char*>(seed.bytes.data()), seed.bytes.size());
-  std::array<unsigned, 2> halves{};
-  for (std::size_t i = 0; i < seed.bytes.size(); ++i)
-    halves[i / 16] |= std::to_integer<unsigned>(seed.bytes[i]);
-  // The verdict is the same for every working source.
-  if (declassified(halves[0] * halves[1] == 0))
-    throw SystemError("randombytes gave no entropy; check its source");
+  if (!draw_entropy(seed.bytes)) throw SystemError("randombytes gave no entropy; check its source");
   return Rng::from_seed(seed.bytes);
 }
 
@@ -102,10 +93,11 @@ int open_message(const CryptoSignSet& set, unsigned char* m, Length* mlen, const
   if (m == nullptr || smlen > kMostLength) return -1;
   const int status = status_of([&] {
     if (mlen == nullptr || sm == nullptr || pk == nullptr) return false;
-    const ConstBytes packed = part_after_length(view(sm, std::min<Length>(smlen, set.added_bytes)));
-    const ConstBytes message = view(sm, smlen).subspan(kPrefixBytes + packed.size());
+    const auto packed = part_after_length(view(sm, std::min<Length>(smlen, set.added_bytes)));
+    if (!packed) return false;
+    const ConstBytes message = view(sm, smlen).subspan(kPrefixBytes + packed->size());
     const Packing<Scheme> packing(set);
-    const auto signature = packing.unpack_signature(packed);
+    const auto signature = packing.unpack_signature(*packed);
     if (!packing.unpack_verifying_key(view(pk, set.public_key_bytes)).verify(message, signature))
       return false;
     move_to(m, message);

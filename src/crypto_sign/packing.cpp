@@ -34,18 +34,9 @@ ByteVector with_length(ConstBytes part, std::size_t room) {
   if (kPrefixBytes + part.size() > room)
     throw ParameterError(concat(part.size(), " bytes and their length do not fit in ", room));
   ByteVector bytes(kPrefixBytes + part.size());
-  bytes[0] = static_cast<std::byte>(part.size());
-  bytes[1] = static_cast<std::byte>(part.size() >> 8);
+  write_length(bytes.data(), part.size());
   std::ranges::copy(part, bytes.begin() + kPrefixBytes);
   return bytes;
-}
-
-ConstBytes part_after_length(ConstBytes bytes) {
-  if (bytes.size() < kPrefixBytes) throw_damaged("it ends within a length");
-  const auto length =
-      std::to_integer<std::size_t>(bytes[0]) | std::to_integer<std::size_t>(bytes[1]) << 8;
-  if (length > bytes.size() - kPrefixBytes) throw_damaged("a length runs past its end");
-  return bytes.subspan(kPrefixBytes, length);
 }
 
 ByteVector Packing<FiatShamir>::pack(const FiatShamirVerifyingKey& key) const {
@@ -114,11 +105,12 @@ SigningKey Packing<Gpv>::unpack_signing_key(ConstBytes packed) const {
   // A damaged key is refused in the open.
   if (declassified(CRYPTO_memcmp(digest.data(), &packed[secret_room_], digest.size())) != 0)
     throw_damaged("its digest does not match");
-  const ConstBytes fields = part_after_length(covered);
-  if (std::ranges::any_of(covered.subspan(kPrefixBytes + fields.size()),
+  const std::optional fields = part_after_length(covered);
+  if (!fields) throw_damaged("its length runs past its end");
+  if (std::ranges::any_of(covered.subspan(kPrefixBytes + fields->size()),
                           [](std::byte byte) { return byte != std::byte{0}; }))
     throw_damaged("its padding is not zero");
-  return unpack<SigningKey>(fields);
+  return unpack<SigningKey>(*fields);
 }
 
 Signature Packing<Gpv>::unpack_signature(ConstBytes packed) const {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "length_prefix.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/gpv.hpp"
 #include "sets.hpp"
@@ -13,13 +14,8 @@ namespace postern::detail {
 
 using ConstBytes = std::span<const std::byte>;
 
-// Of the little-endian length before a part whose length varies.
-inline constexpr std::size_t kPrefixBytes = 2;
-
 // Throws ParameterError unless the part and its prefix fit in `room` bytes.
 ByteVector with_length(ConstBytes part, std::size_t room);
-// The part that `bytes` starts with. Throws FormatError if it runs past them.
-ConstBytes part_after_length(ConstBytes bytes);
 
 // A packed signing key is what comes before pk in sk. Unpacking throws FormatError for anything
 // that packing would not give for this set.

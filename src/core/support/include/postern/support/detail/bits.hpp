@@ -63,7 +63,7 @@ class BitWriter {
   // That many zeros, then a one.
   void put_unary(std::uint64_t zeros) noexcept {
     for (; zeros >= 32; zeros -= 32) put(0, 32);
-    put(std::uint64_t{1} << zeros, zeros + 1);
+    put(std::uint64_t{1} << zeros, static_cast<unsigned>(zeros) + 1);
   }
 
  private:

@@ -1,0 +1,26 @@
+// Keys as the C interface packs them. These functions leave secrets on the stack.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "postern/crypto_sign/bliss-1/api.h"
+#include "postern/m4.h"
+
+namespace postern::m4 {
+
+using PublicBytes = std::span<const std::byte, CRYPTO_PUBLICKEYBYTES>;
+using SecretBytes = std::span<const std::byte, CRYPTO_SECRETKEYBYTES>;
+
+bool make_keypair(std::uint8_t set_byte, std::span<std::byte, PublicBytes::extent> pk,
+                  std::span<std::byte, SecretBytes::extent> sk);
+
+// False unless every coefficient is under q.
+bool prepare(postern_m4_verifying_key& key, PublicBytes pk);
+// False unless the parts of sk agree, and meet the quick conditions of its set.
+bool prepare(postern_m4_signing_key& key, SecretBytes sk);
+// The slow condition. In: sk has passed `prepare`.
+bool has_short_shifts(SecretBytes sk);
+
+}  // namespace postern::m4
