@@ -19,13 +19,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Os -g -ffunction-sections -fdata-sections
   -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-psabi $<$<BOOL:${POSTERN_WERROR}>:-Werror>
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
-# Without this, GCC 12 drops a pass of the NTT: it rewrites the loop's addresses as offsets from 0,
+# Without this, GCC 12 can drop a whole function: it rewrites a loop's addresses as offsets from 0,
 # and then takes its stores for null dereferences.
 add_compile_options(-fno-delete-null-pointer-checks)
-# No integer may pass through the FPU, which may be off, and whose registers nothing wipes.
-foreach(register RANGE 31)
-  add_compile_options(-ffixed-s${register})
-endforeach()
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-include${PROJECT_SOURCE_DIR}/src/either_abi.hpp>)
 add_compile_definitions(POSTERN_SMALL_DEVICE)
 include_directories(${PROJECT_BINARY_DIR}/include ${POSTERN_M4_TABLES} src board
   ${src}/core/support ${src}/core/support/include ${src}/core/math ${src}/core/math/include
@@ -67,4 +64,8 @@ foreach(sampler IN ITEMS constant_time bernoulli knuth_yao ziggurat)
   target_link_options(${sampler} PRIVATE ${calls})
   image(${sampler}_parts ${library} board/monitor.cpp test/parts.cpp)
 endforeach()
+
+# The example has the other ABI, to show that the libraries serve both.
 image(example postern_m4 example/main.c)
+target_compile_options(example PRIVATE -mfloat-abi=hard -mfpu=fpv4-sp-d16)
+target_link_options(example PRIVATE -mfloat-abi=hard -mfpu=fpv4-sp-d16)

@@ -84,9 +84,13 @@ TEST(LongestShift, EqualsItsDefinition) {
       if (round < 2) std::sort(g, g + model.n);
       const auto crowded = detail::complete_key(key.params(), values);
       ASSERT_TRUE(crowded) << model.name;
-      EXPECT_EQ(detail::longest_shift(detail::state_of(*crowded).correlations, model.weight),
-                model.longest_shift({{f, g}, {g, g + model.n}}))
-          << model.name << ", " << round;
+      const auto longest =
+          static_cast<std::int32_t>(model.longest_shift({{f, g}, {g, g + model.n}}));
+      for (const std::int32_t bound : {longest - 1, longest})
+        EXPECT_EQ(
+            detail::shifts_are_within(bound, detail::state_of(*crowded).correlations, model.weight),
+            bound == longest)
+            << model.name << ", " << round;
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-#include <cstring>
+#include <boost/core/demangle.hpp>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
@@ -43,6 +43,13 @@ std::uint32_t Image::address_of(const std::string& symbol) const {
   const auto found = symbols.find(symbol);
   if (found == symbols.end()) throw std::runtime_error(path.string() + " has no " + symbol);
   return found->second;
+}
+
+std::uint32_t Image::start_of(const std::string& function) const {
+  for (const auto& [symbol, address] : symbols)
+    if (boost::core::demangle(symbol.c_str()).starts_with("postern::" + function + '('))
+      return address & ~1U;
+  throw std::runtime_error(path.string() + " has no " + function);
 }
 
 }  // namespace postern::m4

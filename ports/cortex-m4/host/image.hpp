@@ -15,6 +15,8 @@ struct Image {
 
   // A function's address has its lowest bit set, for Thumb.
   std::uint32_t address_of(const std::string& symbol) const;
+  // Of the first instruction of a C++ function in namespace postern.
+  std::uint32_t start_of(const std::string& function) const;
   std::size_t static_ram() const { return address_of("zeroed_end") - address_of("zeroed_begin"); }
 
   std::filesystem::path path;

@@ -18,9 +18,6 @@ std::string text(const Items& items);
 std::string braced(const auto&... parts) { return '{' + ((parts + ", ") + ...) + '}'; }
 std::string text(WordPair pair) { return braced(text(pair.high), text(pair.low)); }
 std::string text(KnuthYaoLevel level) { return braced(text(level.first_word), text(level.leaves)); }
-std::string text(PairCode::Codeword word) {
-  return braced(text(word.bits), text(word.length), text(word.high), text(word.hint));
-}
 std::string text(const ConstantTimeGaussian::Level& level) {
   return braced(text(level.steps), text(level.sums));
 }
@@ -84,7 +81,7 @@ void write_tables(std::ostream& out) {
   const PairCode code = huffman.code();
   header.constant("PairCode", "kPairCode",
                   braced(text(code.raw_bits), text(code.least_high), text(code.hints),
-                         header.array("PairCode::Codeword", code.words),
+                         header.array("std::uint32_t", code.words),
                          header.array("std::uint16_t", code.first_match),
                          header.array("std::uint16_t", code.next_match)));
   header.constant("GaussianExp", "kExp", braced(text(gaussian.word_exp().rate)));
@@ -96,8 +93,8 @@ void write_tables(std::ostream& out) {
   const auto bernoulli = bernoulli_tables(gaussian);
   header.variable_time_sampler(GaussianMethod::bernoulli, "Bernoulli",
                                braced(text(bernoulli.tail_cut), text(bernoulli.step),
-                                      header.array("WordPair", bernoulli.exp_of_bits),
-                                      header.array("WordPair", bernoulli.narrowing)));
+                                      header.array("Coin", bernoulli.exp_of_bits),
+                                      header.array("Coin", bernoulli.narrowing)));
   const auto knuth_yao = knuth_yao_tables(gaussian);
   header.variable_time_sampler(GaussianMethod::knuth_yao, "KnuthYao",
                                braced(header.array("KnuthYaoLevel", knuth_yao.levels),

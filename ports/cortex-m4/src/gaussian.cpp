@@ -60,7 +60,6 @@ std::uint64_t GaussianExp::operator()(std::uint32_t x) const {
   const std::uint64_t halvings = (whole | (63 - whole) >> 32) & 63;
   const std::uint64_t r = short_mul_high(high << 32 | low_half(low), kLn2);
   std::uint64_t sum = 0;
-#pragma GCC unroll 6
   for (std::size_t j = kSeries.size() - 1; j >= kFirstSmall; --j)
     sum = (kSeries[j] >> kSpared) - (low_half(sum) * (r >> 32) >> 32);
   sum <<= kSpared;

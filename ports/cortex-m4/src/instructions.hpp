@@ -20,6 +20,12 @@ template <int Bits>
   return a;
 }
 
+// a b modulo 2^32. The compiler would turn a constant b into a chain of sums.
+[[gnu::always_inline]] inline std::int32_t low_product(std::int32_t a, std::uint32_t b) {
+  asm("mul %0, %1, %2" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+}
+
 // The nearest integer to a b / 2^32, alone or added to `sum`.
 [[gnu::always_inline]] inline std::int32_t rounded_high(std::int32_t a, std::int32_t b) {
   asm("smmulr %0, %1, %2" : "=r"(a) : "r"(a), "r"(b));
@@ -39,6 +45,13 @@ template <int Bits>
 }
 [[gnu::always_inline]] inline void store_word(void* to, std::uint32_t word) {
   std::memcpy(to, &word, sizeof word);
+}
+
+// The compiler forgets where the value came from, so it keeps no multiples of a step in registers.
+template <class T>
+[[gnu::always_inline]] inline T opaque(T value) {
+  asm("" : "+r"(value));
+  return value;
 }
 
 // The compiler moves no load or store across this, so it keeps no copies that it would have to

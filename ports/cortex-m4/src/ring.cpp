@@ -1,5 +1,5 @@
-// The NTT in three passes of three layers each, with Plantard's products. Values take 32 bits in
-// the registers, and between the passes they stay under 5q / 2, which fits 16.
+// The NTT with Plantard's products, two layers to a pass but for the outermost. Values take 32 bits
+// in the registers, and between the passes they are at most 3q / 2 in size, which fits 16.
 #include "ring.hpp"
 
 #include <array>
@@ -23,105 +23,125 @@ constexpr std::int32_t kUnit = kModulus - power(2, 32);  // -2^32
 // With t = x / q modulo 2^32, (t q - x) / 2^32 is whole, at most q / 2 in size, and congruent to
 // x / kUnit. It is also the nearest integer to t q / 2^32, if |x| < 2^31.
 [[gnu::always_inline]] inline std::int32_t reduced(std::int32_t x) {
-  return rounded_high(static_cast<std::int32_t>(x * kInverse), kModulus);
+  return rounded_high(low_product(x, kInverse), kModulus);
 }
 
-// A constant, with kUnit and 1 / q taken into it.
+// value kUnit, centred.
+constexpr Coefficient with_unit(std::int64_t value) {
+  return static_cast<Coefficient>((value * kUnit + kModulus / 2) % kModulus - kModulus / 2);
+}
+
+// A constant that carries kUnit, with 1 / q taken into it.
 class Factor {
  public:
-  Factor() = default;
-  constexpr explicit Factor(std::int64_t value)
-      : scaled_(
-            static_cast<std::uint32_t>((value * kUnit + kModulus / 2) % kModulus - kModulus / 2) *
-            kInverse) {}
+  constexpr explicit Factor(Coefficient value)
+      : scaled_(std::is_constant_evaluated() ? value * kInverse : low_product(value, kInverse)) {}
 
   // In: |x| < 28q. Out: the product is at most q / 2 in size.
   [[gnu::always_inline]] std::int32_t times(std::int32_t x) const {
-    return rounded_high(static_cast<std::int32_t>(x * scaled_), kModulus);
+    return rounded_high(low_product(x, scaled_), kModulus);
   }
   [[gnu::always_inline]] std::int32_t add_times(std::int32_t sum, std::int32_t x) const {
-    return add_rounded_high(sum, static_cast<std::int32_t>(x * scaled_), kModulus);
+    return add_rounded_high(sum, low_product(x, scaled_), kModulus);
   }
 
  private:
   std::uint32_t scaled_;
 };
 
-constexpr Factor kOne(1);
+constexpr Factor kOne(with_unit(1));
 // Makes up for one `reduced`, and for the factor n of the inverse transform.
-constexpr Factor kScale(std::int64_t{kUnit} * power(kDegree, kModulus - 2));
+constexpr Factor kScale(with_unit(std::int64_t{kUnit} * power(kDegree, kModulus - 2)));
 
 // Entry i is root^(i with its nine bits reversed). Their inverses are the same in each layer, but
 // backwards and negated.
 constexpr auto kTwiddles = [] {
   constexpr std::int32_t kRoot = 49;
   static_assert(power(kRoot, kDegree) == kModulus - 1);
-  std::array<Factor, kDegree> twiddles{};
+  std::array<Coefficient, kDegree> twiddles{};
   for (std::size_t i = 0; i < kDegree; ++i) {
     std::int32_t exponent = 0;
     for (std::size_t bit = 1; bit < kDegree; bit *= 2) exponent = 2 * exponent + ((i & bit) != 0);
-    twiddles[i] = Factor(power(kRoot, exponent));
+    twiddles[i] = with_unit(power(kRoot, exponent));
   }
   return twiddles;
 }();
 
-// Three layers, on the eight values that lie Stride apart in each block of 8 Stride.
-template <bool Forward, std::size_t Stride>
-[[gnu::noinline]] void pass(Coefficient* values) {
-  constexpr std::size_t kBlocks = kDegree / (8 * Stride);
-#pragma GCC unroll 1
-  for (std::size_t block = 0; block < kBlocks; ++block, values += 7 * Stride) {
-    const std::size_t index = Forward ? kBlocks + block : 2 * kBlocks - 1 - block;
-#pragma GCC unroll 1
-    for (const Coefficient* end = values + Stride; values != end; ++values) {
-      std::array<std::int32_t, 8> x;
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < 8; ++i) x[i] = values[i * Stride];
-      // No layer multiplies the first value, so it alone would grow from pass to pass.
-      if (Forward && kBlocks > 1) x[0] = kOne.times(x[0]);
-#pragma GCC unroll 12
-      for (std::size_t step = 0; step < 12; ++step) {
-        const std::size_t parts = Forward ? 1 << step / 4 : 4 >> step / 4;
-        const std::size_t half = 4 / parts;
-        const std::size_t part = step % 4 / half;
-        std::int32_t& a = x[step % 4 + part * half];
-        std::int32_t& b = x[step % 4 + part * half + half];
-        const Factor& twiddle = kTwiddles[index * parts + (Forward ? part : parts - 1 - part)];
-        const std::int32_t sum = Forward ? twiddle.add_times(a, b) : a + b;
-        b = Forward ? 2 * a - sum : twiddle.times(b - a);
-        a = sum;
+[[gnu::always_inline]] inline void split(std::int32_t& a, std::int32_t& b, Factor twiddle) {
+  const std::int32_t sum = twiddle.add_times(a, b);
+  b = 2 * a - sum;
+  a = sum;
+}
+[[gnu::always_inline]] inline void merge(std::int32_t& a, std::int32_t& b, Factor twiddle) {
+  const std::int32_t sum = a + b;
+  b = twiddle.times(b - a);
+  a = sum;
+}
+
+// Two layers, on the four values that lie `stride` apart in each of so many blocks. No layer
+// multiplies the first of them, so it alone would grow from pass to pass.
+template <bool Forward>
+[[gnu::noinline]] void pass(Coefficient* values, std::size_t blocks, std::size_t stride) {
+  for (std::size_t block = 0; block < blocks; ++block, values += 3 * stride) {
+    const std::size_t index = Forward ? blocks + block : 2 * blocks - 1 - block;
+    const Factor whole(kTwiddles[index]);
+    const Factor low(kTwiddles[2 * index + (Forward ? 0 : 1)]);
+    const Factor high(kTwiddles[2 * index + (Forward ? 1 : 0)]);
+    const Coefficient* const end = values + stride;
+    do {
+      Coefficient* const upper = opaque(values + 2 * stride);
+      std::array<std::int32_t, 4> x = {values[0], values[stride], upper[0], upper[stride]};
+      if constexpr (Forward) {
+        x[0] = kOne.times(x[0]);
+        split(x[0], x[2], whole), split(x[1], x[3], whole);
+        split(x[0], x[1], low), split(x[2], x[3], high);
+      } else {
+        merge(x[0], x[1], low), merge(x[2], x[3], high);
+        merge(x[0], x[2], whole), merge(x[1], x[3], whole);
+        x[0] = kOne.times(x[0]);
       }
-      if (!Forward) x[0] = kOne.times(x[0]);
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < 8; ++i) values[i * Stride] = static_cast<Coefficient>(x[i]);
-    }
+      values[0] = static_cast<Coefficient>(x[0]);
+      values[stride] = static_cast<Coefficient>(x[1]);
+      upper[0] = static_cast<Coefficient>(x[2]);
+      upper[stride] = static_cast<Coefficient>(x[3]);
+      values = opaque(values + 1);
+    } while (values != end);
   }
 }
 
 // Out: the coefficients times n `scale`, in [0, q).
 [[gnu::noinline]] void to_coefficients(Coefficient* values, Factor scale) {
-  pass<false, 1>(values);
-  pass<false, 8>(values);
-  pass<false, 64>(values);
-#pragma GCC unroll 2
-  for (Coefficient& value : std::span(values, kDegree)) {
-    const std::int32_t centred = scale.times(value);
-    value = static_cast<Coefficient>(centred + (kModulus & centred >> 31));
+  for (std::size_t blocks = kDegree / 4, stride = 1; blocks > 1; blocks /= 4, stride *= 4)
+    pass<false>(values, blocks, stride);
+  const auto finished = [&](std::int32_t x) {
+    const std::int32_t centred = scale.times(x);
+    return static_cast<Coefficient>(centred + (kModulus & centred >> 31));
+  };
+  for (Coefficient* next = values; next != values + kDegree / 2; ++next) {
+    std::int32_t a = next[0];
+    std::int32_t b = next[kDegree / 2];
+    merge(a, b, Factor(kTwiddles[1]));
+    next[0] = finished(a);
+    next[kDegree / 2] = finished(b);
   }
 }
 
 }  // namespace
 
 void Ring::transform(ConstCoefficients values, Coefficients out) const {
-  if (values.data() != out.data()) std::memcpy(out.data(), values.data(), values.size_bytes());
-  pass<true, 64>(out.data());
-  pass<true, 8>(out.data());
-  pass<true, 1>(out.data());
+  for (std::size_t i = 0; i < kDegree / 2; ++i) {
+    std::int32_t a = values[i];
+    std::int32_t b = values[i + kDegree / 2];
+    split(a, b, Factor(kTwiddles[1]));
+    out[i] = static_cast<Coefficient>(a);
+    out[i + kDegree / 2] = static_cast<Coefficient>(b);
+  }
+  for (std::size_t blocks = 2, stride = kDegree / 8; stride != 0; blocks *= 4, stride /= 4)
+    pass<true>(out.data(), blocks, stride);
 }
 
 void Ring::multiply(ConstCoefficients transformed, ConstCoefficients factor,
                     Coefficients out) const {
-#pragma GCC unroll 2
   for (std::size_t i = 0; i < kDegree; ++i)
     out[i] = static_cast<Coefficient>(reduced(transformed[i] * factor[i]));
   to_coefficients(out.data(), kScale);
@@ -142,7 +162,8 @@ bool Ring::divide(Coefficients numerator, Coefficients denominator) const {
     if (((kModulus - 2) & bit) != 0) product = reduced(product * all);
   }
   for (std::size_t i = kDegree; i-- > 0;) take(i);
-  constexpr Factor kQuotientScale(power(std::int64_t{kUnit} * kDegree % kModulus, kModulus - 2));
+  constexpr Factor kQuotientScale(
+      with_unit(power(std::int64_t{kUnit} * kDegree % kModulus, kModulus - 2)));
   to_coefficients(numerator.data(), kQuotientScale);
   return all != 0;
 }

@@ -11,7 +11,7 @@ using detail::ConstCoefficients;
 inline constexpr std::size_t kDegree = 512;
 inline constexpr std::int32_t kModulus = 12289;
 
-// The factor of a polynomial is its transform, whose slots are at most 2q in size.
+// The factor of a polynomial is its transform, whose slots are at most 3q / 2 in size.
 class Ring final : public detail::SmallProducts {
  public:
   void transform(ConstCoefficients values, Coefficients out) const override;

@@ -52,7 +52,6 @@ void store_bytes(std::byte* to, Pair rounded) {
 }  // namespace
 
 void bliss_lift(Coefficients u, std::int32_t q) {
-#pragma GCC unroll 2
   for (std::size_t i = 0; i < u.size(); i += 2) {
     const Pair negated = both(q) - load_word(&u[i]);
     store_word(&u[i], negated + (negated & both(1)) * q);

@@ -36,7 +36,8 @@ template void write_rotations(ConstCoefficients, std::span<Rotation>) noexcept;
 
 ShiftProducts add_shift(Coefficients z, std::span<const Rotation> rotations,
                         std::span<const Monomial> terms, int sign) {
-  ShiftProducts products{};
+  std::int32_t with_sum = 0;
+  std::int32_t with_itself = 0;
   for (std::int32_t first = 0; first < std::int32_t{kDegree}; first += kRun) {
     std::array<std::uint32_t, kRun / 4> sums{};
     std::uint32_t signs = 0;
@@ -63,16 +64,16 @@ ShiftProducts add_shift(Coefficients z, std::span<const Rotation> rotations,
         const int16x2_t moved = __sadd16(load_pair(next), v);
         m4::store_word(next, moved);
         next += 2;
-        products = {__smlad(moved, v, products.with_sum), __smlad(v, v, products.with_itself)};
+        with_sum = __smlad(moved, v, with_sum);
+        with_itself = __smlad(v, v, with_itself);
       }
     }
   }
-  return products;
+  return {with_sum, with_itself};
 }
 
 std::int64_t squared_norm(ConstCoefficients values) {
   std::int64_t sum = 0;
-#pragma GCC unroll 4
   for (std::size_t i = 0; i < values.size(); i += 2)
     sum = __smlald(load_pair(&values[i]), load_pair(&values[i]), sum);
   return sum;
@@ -83,7 +84,6 @@ std::int64_t squared_norm(ConstCoefficients values) {
 bool all_within(ConstCoefficients values, std::int32_t bound) {
   const std::uint32_t bounds = bound * 0x10001;
   std::uint32_t excess = 0;
-#pragma GCC unroll 4
   for (std::size_t i = 0; i < values.size(); i += 2)
     excess |= __uqsub16(__uadd16(load_word(&values[i]), bounds), 2 * bounds);
   return excess == 0;

@@ -19,14 +19,13 @@ class Twin {
  public:
   // An empty `record` is filled, and any other is used up.
   Twin(const std::string& sampler, const char* set, const std::string& seed,
-      std::deque<Data>& record)
+       std::deque<Data>& record)
       : record_(record),
         replaying_(!record.empty()),
         core_(image(sampler),
               {.block = [this](std::uint32_t address) { enter(address); },
                .access = [this](std::uint32_t address) { now_.addresses.push_back(address); }}),
-        declassify_(core_.image().address_of("_ZN7postern6detail16declassify_bytesEPSt4bytej") &
-                    ~1U) {
+        declassify_(core_.image().start_of("detail::declassify_bytes")) {
     Device device(core_, set, seed);
     const auto observe = [&](const std::string& name, const auto& result) {
       now_.divisions = core_.cost().divisions;

@@ -24,7 +24,7 @@ class Bliss final : public Protocol {
   // The greedy choice of signs keeps every key of the right weights under its bound.
   bool has_short_shifts(ConstCoefficients secret, Coefficients scratch) const override {
     return bliss_.greedy ||
-           longest_shift(correlate(secret, scratch), set().weight) <= bliss_.shift_bound;
+           shifts_are_within(bliss_.shift_bound, correlate(secret, scratch), set().weight);
   }
 
   bool derive_public_key(ConstCoefficients secret, ConstCoefficients /*factors*/,

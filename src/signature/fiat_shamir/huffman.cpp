@@ -68,30 +68,28 @@ HuffmanTables::HuffmanTables(const BlissSet& set, unsigned index_bits)
   for (std::int32_t high = least_high_; high <= set.entry_bound >> raw_bits_; ++high) {
     const Word chance =
         expectation(gaussian, 1, [&](std::int32_t z1) { return z1 >> raw_bits_ == high; });
-    for (std::int32_t i = 0; i < hints_; ++i) {
-      weights.push_back(std::max(chance * hint_chances[i], kLeastWeight));
-      words_.push_back(
-          {0, 0, static_cast<std::int8_t>(high), static_cast<std::int8_t>(i - set.hint_bound())});
-    }
+    for (const Word hint_chance : hint_chances)
+      weights.push_back(std::max(chance * hint_chance, kLeastWeight));
   }
 
   // The canonical code: codewords count upward, by length and then by pair.
   const std::vector<std::uint8_t> lengths = code_lengths(weights);
+  words_.resize(lengths.size());
   std::vector<std::uint16_t> by_length;
   Word next = 0;
   for (std::uint8_t length = 1; length <= PairCode::kMostBits; ++length, next *= 2) {
     for (std::size_t i = 0; i < words_.size(); ++i) {
       if (lengths[i] != length) continue;
-      words_[i].length = length;
-      words_[i].bits = static_cast<std::uint32_t>(reverse_bits(next++, length));
+      words_[i] =
+          PairCode::codeword(static_cast<std::uint32_t>(reverse_bits(next++, length)), length);
       by_length.push_back(static_cast<std::uint16_t>(i));
     }
   }
   next_match_.resize(words_.size());
   for (std::size_t rank = by_length.size(); rank-- > 0;) {
     const std::uint16_t i = by_length[rank];
-    for (Word start = words_[i].bits & low_mask(index_bits); start < first_match_.size();
-         start += Word{1} << words_[i].length)
+    for (Word start = words_[i] & low_mask(index_bits); start < first_match_.size();
+         start += Word{1} << lengths[i])
       next_match_[i] = std::exchange(first_match_[start], i);
   }
 }

@@ -19,7 +19,7 @@ class HuffmanTables {
 
  private:
   std::int32_t raw_bits_, least_high_, hints_;
-  std::vector<PairCode::Codeword> words_;
+  std::vector<std::uint32_t> words_;
   std::vector<std::uint16_t> first_match_, next_match_;
 };
 

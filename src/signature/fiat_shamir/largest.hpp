@@ -1,5 +1,5 @@
 // Sums of the largest entries of a secret.
-// Timing: no branch or address depends on an entry.
+// Timing: no branch or address depends on an entry of a key that is kept.
 #pragma once
 
 #include <array>
@@ -9,6 +9,7 @@
 
 #include "postern/math/detail/small_poly.hpp"
 #include "postern/support/detail/buffer.hpp"
+#include "postern/support/detail/declassify.hpp"
 
 namespace postern::detail {
 
@@ -21,7 +22,7 @@ constexpr std::int32_t larger_of(std::int32_t a, std::int32_t b) noexcept {
 template <class T>
 class Largest {
  public:
-  static constexpr T kNone = -(T{1} << (8 * sizeof(T) - 3));
+  static constexpr T kNone = sizeof(T) == 2 ? -(1 << 13) : -(1 << 24);
 
   Largest() = default;
   // In: count <= kMostTerms.
@@ -46,13 +47,15 @@ class Largest {
   T count_;
 };
 
-// The N_kappa of Ducas, Durmus, Lepoint and Lyubashevsky: a bound on <S c, S c> for every challenge
-// of that weight, from t[j] = <S, X^j S>. It sums the largest of each row of the Gram matrix of the
-// rotations of S, and then the largest of those sums. In: n <= 512, and |t| < 2^13.
+// Whether the N_kappa of Ducas, Durmus, Lepoint and Lyubashevsky is within the bound, and with it
+// <S c, S c> for every challenge of that weight. t[j] is <S, X^j S>. N_kappa sums the largest of
+// each row of the Gram matrix of the rotations of S, and then the largest of those sums. In: n <=
+// 512, and |t| < 2^13.
 //
 // Row i equals row n - 1 - i. It holds t[0], which is its largest, then t[1..i] and t[1..n-1-i].
 // One of these runs grows as the other shrinks, so the short one is replayed from checkpoints.
-inline std::int32_t longest_shift(ConstCoefficients t, std::size_t weight) noexcept {
+inline bool shifts_are_within(std::int32_t bound, ConstCoefficients t,
+                              std::size_t weight) noexcept {
   constexpr std::size_t kBlock = 16;
   using Run = Largest<std::int16_t>;
   struct {
@@ -70,7 +73,8 @@ inline std::int32_t longest_shift(ConstCoefficients t, std::size_t weight) noexc
     if (i % kBlock == 0) checkpoints[i / kBlock] = long_run;
   }
   rows = Largest<std::int32_t>((weight + 1) / 2);
-  for (std::size_t first = n / 2; first > 0;) {
+  bool within = true;
+  for (std::size_t first = n / 2; within && first > 0;) {
     first -= kBlock;
     short_runs[0] = checkpoints[first / kBlock];
     for (std::size_t j = 1; j < kBlock; ++j)
@@ -83,11 +87,14 @@ inline std::int32_t longest_shift(ConstCoefficients t, std::size_t weight) noexc
         row += larger_of(short_runs[j][k], long_run[others - 1 - k]);
       rows.insert(row);
     }
+    std::int32_t so_far = 0;
+    for (std::size_t k = 0; k < weight; ++k) so_far += rows[k / 2];
+    // The sum can only grow. A key that fails is thrown away, and one that passes does so every
+    // time.
+    within = declassified(so_far <= bound);
   }
-  std::int32_t bound = 0;
-  for (std::size_t k = 0; k < weight; ++k) bound += rows[k / 2];
   wipe(&secrets, sizeof secrets);
-  return bound;
+  return within;
 }
 
 }  // namespace postern::detail

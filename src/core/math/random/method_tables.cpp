@@ -17,6 +17,17 @@ std::vector<WordPair> exp_of_bits(const WideGaussian& gaussian) {
   return table;
 }
 
+std::vector<Coin> coins_of(const std::vector<WordPair>& chances) {
+  const auto reversed = [](Word digits) {
+    return static_cast<std::uint32_t>(reverse_bits(digits, 32));
+  };
+  std::vector<Coin> coins;
+  coins.reserve(chances.size());
+  for (const auto [high, low] : chances)
+    coins.push_back({reversed(high >> 32), reversed(high), reversed(low >> 32), reversed(low)});
+  return coins;
+}
+
 }  // namespace
 
 ConstantTimeGaussian::Tables constant_time_tables(Stddev stddev) {
@@ -77,7 +88,7 @@ Bernoulli<BuiltTable> bernoulli_tables(const WideGaussian& gaussian) {
   std::vector<WordPair> narrowing;
   for (std::size_t x = 1; step * x <= gaussian.tail_cut(); ++x)
     narrowing.push_back(WideGaussian::fraction(weights[step * x] << (x * x)));
-  return {gaussian.tail_cut(), step, exp_of_bits(gaussian), std::move(narrowing)};
+  return {gaussian.tail_cut(), step, coins_of(exp_of_bits(gaussian)), coins_of(narrowing)};
 }
 
 Ziggurat<BuiltTable> ziggurat_tables(const WideGaussian& gaussian) {

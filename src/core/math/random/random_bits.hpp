@@ -10,6 +10,9 @@
 
 namespace postern::detail {
 
+// The binary digits of a chance, the first one lowest.
+using Coin = std::array<std::uint32_t, 4>;
+
 // A source's bytes, a few bits at a time. Variable time.
 class RandomBits {
  public:
@@ -52,15 +55,17 @@ class RandomBits {
     return value;
   }
 
-  // True with the chance 2^-128 times that. It stops at the first digit that differs: two, on
-  // average.
-  [[gnu::always_inline]] bool coin(const WordPair& chance) {
-    for (unsigned word = 0; word < 4; ++word) {
-      const std::uint64_t half = word < 2 ? chance.high : chance.low;
-      auto digits = static_cast<std::uint32_t>(word % 2 == 0 ? half >> 32 : half);
-      for (int left = 32; left > 0; --left, digits <<= 1)
-        if (const std::uint32_t bit = take(1); bit != digits >> 31) return bit == 0;
+  // It stops at the first digit that differs from its random bit: the second, on average.
+  [[gnu::always_inline]] bool coin(const Coin& chance) {
+    if (const unsigned agreeing = std::countr_zero(pool_ ^ chance[0]); agreeing < held_)
+        [[likely]] {
+      pool_ >>= agreeing + 1;
+      held_ -= agreeing + 1;
+      return (chance[0] >> agreeing & 1) != 0;
     }
+    for (unsigned digit = 0; digit < 128; ++digit)
+      if (const std::uint32_t bit = take(1); bit != (chance[digit / 32] >> digit % 32 & 1))
+        return bit == 0;
     return false;
   }
 
@@ -69,7 +74,7 @@ class RandomBits {
   Store& store_;
   std::size_t next_ = 0;
   std::uint32_t pool_ = 0;
-  unsigned held_ = 0;
+  unsigned held_ = 0;  // Under 32.
 };
 
 }  // namespace postern::detail

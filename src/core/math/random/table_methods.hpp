@@ -126,9 +126,9 @@ struct Bernoulli {
   std::size_t table_bytes() const noexcept { return bytes_in(exp_of_bits, narrowing); }
 
   std::uint32_t tail_cut;
-  std::uint32_t step;           // k
-  Table<WordPair> exp_of_bits;  // exp(-2^i / (2 sigma^2))
-  Table<WordPair> narrowing;    // For x = 1, 2, ...
+  std::uint32_t step;       // k
+  Table<Coin> exp_of_bits;  // exp(-2^i / (2 sigma^2))
+  Table<Coin> narrowing;    // For x = 1, 2, ...
 };
 
 template <template <class> class Table>
