@@ -9,7 +9,9 @@ source ports/cortex-m4/build.sh
 install_packages "${test_packages[@]}" "${lint_packages[@]}"
 build_firmware ON -DPOSTERN_WERROR=ON
 build_in build test_firmware
-run_example
+run_example signed
+run_example signed-again
+if cmp -s build-firmware/signed{,-again}/pk; then fail "the example made the same key twice"; fi
 
 say "the tests of the port"
 POSTERN_CHECK_DEPTH=$1 run_gtest '*' build/bin/test_firmware

@@ -17,15 +17,18 @@ build_firmware() {
   build_in "$root/build-firmware"
 }
 
-# Runs example/main.c under QEMU, and verifies its signature with the command.
+# run_example NAME runs example/main.c under QEMU, and verifies its signature with the command. The
+# files stay in build-firmware/NAME.
 run_example() (
-  work=$(mktemp -d)
-  trap 'rm -rf "$work"' EXIT
-  cd "$work" || exit
+  folder=$root/build-firmware/$1
+  rm -rf "$folder"
+  mkdir "$folder"
+  cd "$folder" || exit
   say "signing with bliss-1 on a Cortex-M4 under QEMU"
   timeout 60 bash "$root/ports/cortex-m4/qemu.sh" "$root/build-firmware/example.elf" </dev/null ||
     fail "the example stopped with status $?"
   "$root/build/bin/postern_m4_to_files" bliss-1
   cat message
-  "$root/build/bin/postern" verify --key key.pub --in message --signature message.sig
+  # The command asks for that flag, since bliss-1 has under 100 bits of security.
+  "$root/build/bin/postern" verify --insecure --key key.pub message
 )

@@ -7,6 +7,6 @@ source ./run
 source ports/cortex-m4/build.sh
 
 build_firmware OFF
-run_example
+run_example signed
 say "the libraries and their headers are in $root/build-firmware"
 exec build/bin/postern_m4_measure build-firmware "$@"

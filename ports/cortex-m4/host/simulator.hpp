@@ -19,7 +19,7 @@ class Simulator final : public Machine {
     std::function<void(std::uint32_t address)> block, access;
   };
 
-  explicit Simulator(Image image, Watcher watcher = {});
+  explicit Simulator(Image loaded, Watcher watcher = {});
 
   void write(std::uint32_t address, std::span<const std::byte> bytes) override;
   void read(std::uint32_t address, std::span<std::byte> bytes) override;
