@@ -13,6 +13,7 @@
 #include "packing.hpp"
 #include "postern/signature/files.hpp"
 #include "qemu.hpp"
+#include "simulator.hpp"
 
 namespace postern::m4 {
 namespace {
@@ -184,6 +185,22 @@ TEST_P(Exchange, ResponsesHideTheKey) {
   }
   EXPECT_LT(oracle::discrete_gaussian_score(entries, 0, model.stddev), oracle::kScoreLimit);
   EXPECT_LT(oracle::normal_score(leans, model.stddev), oracle::kScoreLimit);
+}
+
+TEST_P(Exchange, RejectsAtThePredictedRate) {
+  const Image quickest = image("ziggurat");
+  const std::uint32_t rounding = quickest.start_of("detail::bliss_round");
+  double attempts = 0;
+  Simulator core(
+      quickest,
+      {.block = [&](std::uint32_t address) { attempts += address == rounding; }, .access = {}});
+  Device signer(core, GetParam(), "rate");
+  const Data prepared = signer.prepare_signing_key(signer.crypto_sign_keypair().value().sk).value();
+  const std::size_t count = by_depth(200, 3000);
+  for (std::size_t i = 0; i < count; ++i) ASSERT_TRUE(signer.sign({}, prepared));
+  const auto signatures = static_cast<double>(count);
+  EXPECT_NEAR(attempts / signatures, model.attempts,
+              4 * std::sqrt(model.attempts * (model.attempts - 1) / signatures));
 }
 
 TEST_P(Exchange, AReplayedSourceNeverPairsOneMaskWithTwoMessages) {
