@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "fuzz/crypto_sign.hpp"
 #include "fuzz/properties.hpp"
 #include "fuzz/tampering.hpp"
 #include "helpers/resealed.hpp"
@@ -122,6 +123,7 @@ constexpr std::array kTargets = {
     FuzzTarget{"cereal", check_archive, archive_seeds},
     FuzzTarget{"signature", check_signature, signature_seeds},
     FuzzTarget{"policy", check_policy, policy_seeds},
+    FuzzTarget{"crypto-sign", check_crypto_sign, crypto_sign_seeds},
 };
 
 }  // namespace
