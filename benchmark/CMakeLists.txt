@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(postern_bench
+  crypto_sign.cpp
   encryption.cpp
   fiat_shamir.cpp
   kernels.cpp
@@ -9,7 +10,7 @@ add_executable(postern_bench
   signing.cpp
   toolkit.cpp)
 target_link_libraries(postern_bench PRIVATE postern::postern benchmark::benchmark_main
-                                            OpenSSL::Crypto)
+                                            postern_crypto_sign_sets OpenSSL::Crypto)
 target_include_directories(postern_bench PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
 postern_warnings(postern_bench)
 
