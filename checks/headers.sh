@@ -2,7 +2,8 @@
 # Shows that every installed header compiles alone, included twice, with strict warnings as errors,
 # under GCC 12 and Clang 19, with and without OpenMP. Only ntl.hpp may reach NTL, only cereal.hpp
 # cereal, and none may reach a library that postern keeps to itself, so all the others compile on a
-# machine without them. The quick share is the three headers that users include.
+# machine without them. The quick share is the three headers that users include. The C interface's
+# headers compile as freestanding C89 and as C++, each alone and all together.
 # shellcheck source=run
 source ./run
 
@@ -45,3 +46,23 @@ for header in "${headers[@]}"; do
   printf "$header %s\n" "${compilers[@]}"
 done | xargs -L 1 -P "$cores" bash -c 'compile_alone "$@"' - || fail "mend the headers named above"
 say "${#headers[@]} headers compile alone in ${#compilers[@]} ways"
+
+# compile_c_headers HEADER...
+compile_c_headers() {
+  local compiler language
+  for compiler in gcc-12 clang-19; do
+    for language in c:c89 c++:c++98; do
+      printf '#include <%s>\n' "$@" "$@" |
+        "$compiler" -x "${language%:*}" "-std=${language#*:}" -ffreestanding -nostdinc -I. \
+          -fsyntax-only -Werror -pedantic-errors -Wall -Wextra -Wundef - ||
+        fail "$* does not compile as ${language#*:} with $compiler"
+    done
+  done
+}
+
+c_headers=(postern/crypto_sign/*/api.h)
+compile_c_headers "${c_headers[@]}"
+if [[ $1 == all ]]; then
+  for header in "${c_headers[@]}"; do compile_c_headers "$header"; done
+fi
+say "${#c_headers[@]} headers compile as C and as C++"

@@ -1,7 +1,6 @@
 """Tests the KAT files and the program that writes them: test_kat.py POSTERN-KAT [SET...]"""
 
 import hashlib
-import os
 import re
 import subprocess
 import sys
@@ -38,7 +37,7 @@ class Kat(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def run_kat(self, *arguments):
-        command = [os.path.abspath(PROGRAM), *arguments]
+        command = [Path(PROGRAM).resolve(), *arguments]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def test_files_have_their_pinned_digests(self):
