@@ -9,7 +9,7 @@
 
 #include "postern/support/hash.hpp"
 
-namespace postern::kat {
+namespace postern::detail {
 
 Drbg::Drbg(const Seed& seed) {
   fill({});
@@ -27,15 +27,14 @@ void Drbg::fill(std::span<unsigned char> out) {
   const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(EVP_CIPHER_CTX_new(),
                                                                                EVP_CIPHER_CTX_free);
   int written = 0;
-  detail::require_openssl(
-      cipher != nullptr &&
-          EVP_EncryptInit_ex(cipher.get(), EVP_aes_256_ctr(), nullptr, state_.data(),
-                             &state_[kKeyBytes]) == 1 &&
-          EVP_EncryptUpdate(cipher.get(), stream.data(), &written, stream.data(),
-                            static_cast<int>(stream.size())) == 1,
-      "AES-256");
+  require_openssl(cipher != nullptr &&
+                      EVP_EncryptInit_ex(cipher.get(), EVP_aes_256_ctr(), nullptr, state_.data(),
+                                         &state_[kKeyBytes]) == 1 &&
+                      EVP_EncryptUpdate(cipher.get(), stream.data(), &written, stream.data(),
+                                        static_cast<int>(stream.size())) == 1,
+                  "AES-256");
   std::copy_n(&stream[kBlockBytes], out.size(), out.begin());
   std::ranges::copy(std::span(stream).last(state_.size()), state_.begin());
 }
 
-}  // namespace postern::kat
+}  // namespace postern::detail

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-namespace postern::kat {
+namespace postern::detail {
 
 // NIST SP 800-90A's CTR_DRBG with AES-256 and no derivation function, from which NIST's harness
 // draws everything in a KAT file. Its seeds are public, so it wipes nothing.
@@ -20,4 +20,4 @@ class Drbg {
   Seed state_{};  // The key, and then the counter.
 };
 
-}  // namespace postern::kat
+}  // namespace postern::detail

@@ -13,11 +13,9 @@
 #include "randombytes.hpp"
 #include "sets.hpp"
 
-namespace postern::kat {
+namespace postern::detail {
 namespace {
 
-using detail::concat;
-using detail::CryptoSignSet;
 using Octets = std::vector<unsigned char>;
 
 constexpr std::string_view kUsage =
@@ -29,7 +27,7 @@ constexpr std::string_view kUsage =
 std::optional<Drbg> record_source;  // What randombytes draws from.
 
 std::string hex_line(std::string_view key, Bytes value) {
-  std::string hex = detail::to_hex(value.span());
+  std::string hex = to_hex(value.span());
   for (char& digit : hex) digit = static_cast<char>(std::toupper(digit));
   return concat(key, " = ", hex, "\n");
 }
@@ -77,18 +75,18 @@ void write_file(const CryptoSignSet& set) {
 
 std::string set_names() {
   std::vector<std::string> names;
-  for (const CryptoSignSet& set : detail::kCryptoSignSets) names.emplace_back(set.name);
-  return detail::join(names, ", ");
+  for (const CryptoSignSet& set : kCryptoSignSets) names.emplace_back(set.name);
+  return join(names, ", ");
 }
 
 std::vector<const CryptoSignSet*> chosen_sets(const std::vector<std::string_view>& arguments) {
   std::vector<const CryptoSignSet*> sets;
   for (const std::string_view argument : arguments) {
-    const std::string name = detail::canonical_name(argument);
-    if (name != "all" && detail::find_crypto_sign_set(name) == nullptr)
-      throw ParameterError(concat("there is no signature set ", detail::quote(argument),
+    const std::string name = canonical_name(argument);
+    if (name != "all" && find_crypto_sign_set(name) == nullptr)
+      throw ParameterError(concat("there is no signature set ", quote(argument),
                                   "; choose all, or from ", set_names()));
-    for (const CryptoSignSet& set : detail::kCryptoSignSets)
+    for (const CryptoSignSet& set : kCryptoSignSets)
       if ((name == "all" || name == set.name) && std::ranges::count(sets, &set) == 0)
         sets.push_back(&set);
   }
@@ -107,15 +105,15 @@ int run(const std::vector<std::string_view>& arguments) {
 }
 
 }  // namespace
-}  // namespace postern::kat
+}  // namespace postern::detail
 
 extern "C" void randombytes(unsigned char* buffer, unsigned long long length) {
-  postern::kat::record_source.value().fill({buffer, static_cast<std::size_t>(length)});
+  postern::detail::record_source.value().fill({buffer, static_cast<std::size_t>(length)});
 }
 
 int main(int argc, char** argv) {
   try {
-    return postern::kat::run({argv + 1, argv + argc});
+    return postern::detail::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     std::cerr << "postern-kat: " << postern::detail::printable(error.what()) << '\n';
     return 2;
