@@ -10,7 +10,7 @@
 source ./run
 
 seconds=${POSTERN_FUZZ_SECONDS:-600}
-read -ra targets <<<"${POSTERN_FUZZ_TARGETS:-envelope text json cereal signature policy}"
+read -ra targets <<<"${POSTERN_FUZZ_TARGETS:-envelope text json cereal signature policy crypto-sign}"
 runs=$root/build-fuzz/runs
 export OMP_NUM_THREADS=1
 

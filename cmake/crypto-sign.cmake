@@ -20,10 +20,10 @@ set(postern_crypto_sign_sets
   "ring-tesla-1      FiatShamir  13  3072  5025  1422"
   "ring-tesla-2      FiatShamir  14  3328  5473  1492"
   "ring-tesla-chopra FiatShamir  15  5888  8225  2580"
-  "gpv-128           Gpv        128 12364 18158 12083"
-  "gpv-256           Gpv        129 24652 33217 22896"
-  "gpv-approx-128    Gpv        130  5707  8225  6418"
-  "gpv-approx-256    Gpv        131  7247 10497 11859")
+  "gpv-128           Gpv        128 12364 20653 12083"
+  "gpv-256           Gpv        129 24652 41133 22896"
+  "gpv-approx-128    Gpv        130  5707  9900  6418"
+  "gpv-approx-256    Gpv        131  7247 11440 11859")
 
 # postern_read_crypto_sign_row(ROW) names the row's columns in the caller's scope. `symbol` and `SET`
 # are the set's name as it stands in C's names.

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "postern/signature/files.hpp"
+#include "postern/support/detail/bit_stream.hpp"
 #include "postern/support/detail/declassify.hpp"
+#include "postern/trapdoor/trap_gen.hpp"
 
 namespace postern::detail {
 namespace {
@@ -61,7 +63,7 @@ FiatShamirVerifyingKey Packing<FiatShamir>::unpack_verifying_key(ConstBytes pack
 
 // The fields end with the public key's digest, which a change to any of their bytes breaks.
 FiatShamirSigningKey Packing<FiatShamir>::unpack_signing_key(ConstBytes packed) const {
-  return from_fields<FiatShamirSigningKey>(name_, packed);
+  return detail::unpack_signing_key(params(), packed);
 }
 
 FiatShamirSignature Packing<FiatShamir>::unpack_signature(ConstBytes packed) const {
@@ -71,17 +73,23 @@ FiatShamirSignature Packing<FiatShamir>::unpack_signature(ConstBytes packed) con
 }
 
 Packing<Gpv>::Packing(const CryptoSignSet& set)
-    : params_(TrapdoorParams::named(set.name)),
-      params_fields_(fields_of(params_)),
-      secret_room_(set.secret_key_bytes - sizeof(Digest) - set.public_key_bytes - 1) {}
+    : params_(TrapdoorParams::named(set.name)), params_fields_(fields_of(params_)) {}
 
 ByteVector Packing<Gpv>::pack(const VerifyingKey& key) const { return fields_of(key); }
 
-// The trapdoor's code varies in length, and only this digest covers the secret for signing.
+// Every signature loads this, so unlike a file it gives each coefficient of the trapdoor one byte,
+// and reading it follows no secret. Only the digest at its end covers the secret for signing.
 ByteVector Packing<Gpv>::pack(const SigningKey& key) const {
-  ByteVector packed = with_length(fields_of(key), secret_room_);
-  packed.resize(secret_room_ + sizeof(Digest));
-  std::ranges::copy(sha256(std::span(packed).first(secret_room_)), packed.begin() + secret_room_);
+  const Trapdoor& trapdoor = key.trapdoor(kInternal);
+  ByteVector packed;
+  append(packed, trapdoor.public_matrix().seed(kInternal).value());
+  std::vector<std::int64_t> coefficients = trapdoor.reveal().to_int64();
+  packed.resize(packed.size() + coefficients.size());
+  std::ranges::transform(coefficients, packed.end() - std::ssize(coefficients),
+                         [](std::int64_t x) { return static_cast<std::byte>(x); });
+  wipe(coefficients.data(), std::span(coefficients).size_bytes());
+  append(packed, key.secret(kInternal).bytes);
+  append(packed, sha256(packed));
   return packed;
 }
 
@@ -100,17 +108,28 @@ VerifyingKey Packing<Gpv>::unpack_verifying_key(ConstBytes packed) const {
 }
 
 SigningKey Packing<Gpv>::unpack_signing_key(ConstBytes packed) const {
-  const ConstBytes covered = packed.first(secret_room_);
+  const ConstBytes covered = packed.first(packed.size() - sizeof(Digest));
   const Digest digest = sha256(covered);
-  // A damaged key is refused in the open.
-  if (declassified(CRYPTO_memcmp(digest.data(), &packed[secret_room_], digest.size())) != 0)
+  // A damaged key is refused in the open, here and below.
+  if (declassified(CRYPTO_memcmp(digest.data(), &packed[covered.size()], digest.size())) != 0)
     throw_damaged("its digest does not match");
-  const std::optional fields = part_after_length(covered);
-  if (!fields) throw_damaged("its length runs past its end");
-  if (std::ranges::any_of(covered.subspan(kPrefixBytes + fields->size()),
-                          [](std::byte byte) { return byte != std::byte{0}; }))
-    throw_damaged("its padding is not zero");
-  return unpack<SigningKey>(*fields);
+  Seed seed;
+  SecretBytes<32> secret;
+  std::ranges::copy(covered.first(seed.size()), seed.begin());
+  std::ranges::copy(covered.last(secret.bytes.size()), secret.bytes.begin());
+
+  const std::int64_t bound =
+      bound_for_cap(trapdoor_shape(params_), params_.trapdoor_cap()).to_int64();
+  std::int64_t outside = 0;
+  ShortMatrix trapdoor = fill_coefficients(trapdoor_shape(params_), bound, [&](auto values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = (std::to_integer<std::int64_t>(covered[seed.size() + i]) ^ 128) - 128;
+      outside |= (bound - values[i]) | (bound + values[i]);
+    }
+  });
+  if (declassified(outside < 0))
+    throw_damaged("its trapdoor has a coefficient too large for its set");
+  return {kInternal, rebuild_trapdoor(params_, seed, std::move(trapdoor)), secret};
 }
 
 Signature Packing<Gpv>::unpack_signature(ConstBytes packed) const {

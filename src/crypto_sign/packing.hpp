@@ -60,7 +60,6 @@ class Packing<Gpv> {
 
   TrapdoorParams params_;
   ByteVector params_fields_;
-  std::size_t secret_room_;  // For the length, the fields and the padding of a signing key.
 };
 
 }  // namespace postern::detail

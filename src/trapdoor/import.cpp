@@ -14,12 +14,6 @@ namespace {
                               ", so preimages would leak it; use a shorter one, or a larger cap"));
 }
 
-// On the coefficients of a Gaussian matrix that has this cap.
-Integer bound_for_cap(const Shape& top, double cap) {
-  const double width = cap / singular_value_cap(top.degree, top.rows, top.cols, Stddev(1));
-  return gaussian_bound(Stddev(std::clamp(width, Stddev::kMin, detail::kMaxTrapdoorWidth)));
-}
-
 // A matrix's bound decides how products are cut into digits, so one that was measured would show in
 // the time of each preimage. This gives the bound that a Gaussian matrix with this cap is drawn
 // with, or to any other matrix the cap itself.
@@ -37,6 +31,11 @@ CappedMatrix checked_top(const TrapdoorParams& params, ShortMatrix top, double c
 }
 
 }  // namespace
+
+Integer bound_for_cap(const Shape& top, double cap) {
+  const double width = cap / singular_value_cap(top.degree, top.rows, top.cols, Stddev(1));
+  return gaussian_bound(Stddev(std::clamp(width, Stddev::kMin, detail::kMaxTrapdoorWidth)));
+}
 
 // The capped matrix, and A with its NTT.
 double trapdoor_memory(const TrapdoorParams& params, const Shape& top, double cap) {

@@ -47,7 +47,7 @@ struct Calls : EachCSet {
 TEST_P(Calls, RefuseAChangedOrCutSecretKey) {
   const std::size_t pk_start = set.secret_key_bytes - 1 - set.public_key_bytes;
   std::vector seams = {pk_start - 32, pk_start};
-  if (is_gpv(set)) seams.push_back(2 + prefix_of(keys.sk));  // The secret for signing ends here.
+  if (is_gpv(set)) seams.insert(seams.end(), {32, pk_start - 64});
   for (const std::size_t at : places(set.secret_key_bytes, seams)) {
     EXPECT_FALSE(sign(set, kMessage, flipped(keys.sk, at))) << "byte " << at;
     EXPECT_FALSE(sign(set, kMessage, cut(keys.sk, at))) << "cut at " << at;
@@ -56,8 +56,16 @@ TEST_P(Calls, RefuseAChangedOrCutSecretKey) {
   mixed.replace(pk_start, set.public_key_bytes, keypair(set).value().pk);
   EXPECT_FALSE(sign(set, kMessage, mixed));
   if (!is_gpv(set)) return;
-  const std::string padded = flipped(keys.sk.substr(0, pk_start - 32), pk_start - 33);
-  EXPECT_FALSE(sign(set, kMessage, sealed_secret(padded) + keys.sk.substr(pk_start)));
+  // Under a right digest: another seed, another trapdoor, and a coefficient out of range.
+  const std::string secret = keys.sk.substr(0, pk_start - 32);
+  const auto signs_with = [&](const std::string& changed) {
+    return sign(set, kMessage, sealed_secret(changed) + keys.sk.substr(pk_start)).has_value();
+  };
+  EXPECT_TRUE(signs_with(secret));
+  EXPECT_FALSE(signs_with(flipped(secret, 0)));
+  for (const int value : {secret[32] == 0 ? 1 : 0, 127, -128})
+    EXPECT_FALSE(signs_with(std::string(secret).replace(32, 1, 1, static_cast<char>(value))))
+        << value;
 }
 
 TEST_P(Calls, RefuseTheSecretKeyOfAnotherSet) {

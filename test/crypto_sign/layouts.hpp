@@ -41,28 +41,45 @@ T with_envelope(const CryptoSignSet& set, const std::string& fields) {
 }
 
 // What a GPV sk holds before pk.
-inline std::string sealed_secret(std::string padded) {
+inline std::string sealed_secret(std::string secret) {
   unsigned char digest[SHA256_DIGEST_LENGTH];
-  SHA256(reinterpret_cast<const unsigned char*>(padded.data()), padded.size(), digest);
-  return padded.append(std::begin(digest), std::end(digest));
+  SHA256(reinterpret_cast<const unsigned char*>(secret.data()), secret.size(), digest);
+  return secret.append(std::begin(digest), std::end(digest));
 }
 
 template <class Key>
 KeyPair laid_out(const CryptoSignSet& set, const Key& key) {
   const std::string pk = fields_in_file(set, key.verifying_key());
-  std::string secret = fields_in_file(set, key);
-  if (is_gpv(set)) {
-    secret = prefixed(secret);
-    secret.resize(set.secret_key_bytes - 1 - pk.size() - SHA256_DIGEST_LENGTH);
-    secret = sealed_secret(secret);
+  std::string secret;
+  if constexpr (std::is_same_v<Key, SigningKey>) {
+    const Trapdoor& trapdoor = key.trapdoor(detail::kInternal);
+    secret = as_text(trapdoor.public_matrix().seed(detail::kInternal).value());
+    for (const std::int64_t value : trapdoor.reveal().to_int64())
+      secret += static_cast<char>(value);
+    secret = sealed_secret(secret.append(as_text(key.secret(detail::kInternal).bytes)));
+  } else {
+    secret = fields_in_file(set, key);
   }
   return {pk, secret + pk + static_cast<char>(set.set_byte)};
 }
 
 template <class Key>
 Key key_in(const CryptoSignSet& set, const std::string& sk) {
-  return with_envelope<Key>(set, is_gpv(set) ? sk.substr(2, prefix_of(sk))
-                                             : sk.substr(0, sk.size() - 1 - set.public_key_bytes));
+  const std::size_t pk_start = sk.size() - 1 - set.public_key_bytes;
+  if constexpr (std::is_same_v<Key, SigningKey>) {
+    const auto params = TrapdoorParams::named(set.name);
+    detail::Seed seed;
+    detail::SecretBytes<32> secret;
+    sk.copy(reinterpret_cast<char*>(seed.data()), 32);
+    sk.copy(reinterpret_cast<char*>(secret.bytes.data()), 32, pk_start - 64);
+    const auto* bytes = reinterpret_cast<const signed char*>(sk.data());
+    const std::vector<std::int64_t> values(bytes + 32, bytes + pk_start - 64);
+    const ShortMatrix t(params.ring().degree(), params.trapdoor_rows(), params.trapdoor_cols(),
+                        values);
+    return {detail::kInternal, detail::rebuild_trapdoor(params, seed, t), secret};
+  } else {
+    return with_envelope<Key>(set, sk.substr(0, pk_start));
+  }
 }
 
 // A Fiat-Shamir signature has 128 to 16,383 bytes, so in a file its length takes two.

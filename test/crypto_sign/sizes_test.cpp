@@ -95,13 +95,9 @@ TEST(Sizes, GpvsRoomHoldsAllThatIsWithinItsBounds) {
     EXPECT_LE(even, set.added_bytes);
     EXPECT_GE(even, set.added_bytes * 94 / 100);
 
-    // In each slot, the squares of a trapdoor sum to those of its singular values.
-    const std::size_t rank = std::min(params.trapdoor_rows(), params.trapdoor_cols());
-    const std::size_t trapdoor =
-        most_rice_bytes(params.trapdoor_rows() * params.trapdoor_cols() * n,
-                        std::ceil(static_cast<double>(rank) * std::pow(params.trapdoor_cap(), 2)));
-    constexpr std::size_t kSeedsAndDigests = 128;
-    EXPECT_EQ(set.secret_key_bytes, head + trapdoor + kSeedsAndDigests + set.public_key_bytes + 1);
+    EXPECT_LT(detail::gaussian_bound(params.trapdoor_stddev()), 128);
+    const std::size_t trapdoor = params.trapdoor_rows() * params.trapdoor_cols() * n;
+    EXPECT_EQ(set.secret_key_bytes, 32 + trapdoor + 32 + 32 + set.public_key_bytes + 1);
   }
 }
 

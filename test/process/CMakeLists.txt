@@ -3,7 +3,7 @@
 postern_test(store SOURCES fork_test.cpp store_test.cpp LINKS postern::pke)
 target_include_directories(test_store PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 
-postern_test(wiping SOURCES wiping_test.cpp LINKS postern::postern OpenSSL::Crypto)
+postern_test(wiping SOURCES wiping_test.cpp LINKS postern::postern postern_crypto_sign_sets OpenSSL::Crypto)
 target_include_directories(test_wiping PRIVATE ${PROJECT_SOURCE_DIR}/src/core/support)
 
 function(process_program name)

@@ -11,6 +11,7 @@
 #include <postern/postern.hpp>
 
 #include "block_cache.hpp"
+#include "sets.hpp"
 
 namespace {
 
@@ -148,6 +149,22 @@ TEST(Wiping, ASigningKeyLeavesNeitherOfItsSecrets) {
   };
   EXPECT_EQ(copies_left_by(make, bytes), 0);
   EXPECT_EQ(copies_left_by(make, coefficients), 0);
+}
+
+TEST(Wiping, TheCInterfaceLeavesNoPackedSecret) {
+  for (const detail::CryptoSignSet& set : detail::kCryptoSignSets) {
+    ByteVector memory(set.secret_key_bytes + set.public_key_bytes + set.added_bytes);
+    auto* const sk = reinterpret_cast<unsigned char*>(memory.data());
+    unsigned char* const pk = sk + set.secret_key_bytes;
+    const ThreadLimit one(1);
+    ASSERT_EQ(set.keypair(pk, sk), 0);
+    std::copy_n(&memory[100], sizeof(Secret), watched.emplace().begin());
+    freed_copies = 0;
+    unsigned long long length = 0;
+    EXPECT_EQ(set.sign(pk + set.public_key_bytes, &length, nullptr, 0, sk), 0);
+    EXPECT_EQ(freed_copies + live_copies(*watched), 1) << set.name;  // The one in `memory`.
+    watched.reset();
+  }
 }
 
 TEST(Wiping, AGeneratorLeavesNeitherItsKeyNorWhatItWouldDrawNext) {

@@ -11,7 +11,7 @@ add_executable(test_timing decapsulation_test.cpp samplers_test.cpp secrets.cpp 
 target_sources(test_timing PRIVATE algebra_test.cpp)
 target_include_directories(test_timing PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 target_include_directories(test_timing SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
-target_link_libraries(test_timing PRIVATE postern_test_base postern::postern)
+target_link_libraries(test_timing PRIVATE postern_test_base postern::postern postern_crypto_sign_sets)
 postern_warnings(test_timing)
 
 set(declassify _ZN7postern6detail16declassify_bytesEPSt4bytem)

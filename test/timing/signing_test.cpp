@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "packing.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/files.hpp"
@@ -40,6 +41,17 @@ class Signing : public FollowsNoSecret {
     for (int i = 0; i < signatures; ++i) check(key, key.sign("message", open));
   }
 
+  // The C interface unpacks its key for every signature. Only a seed or a digest is open.
+  template <class Scheme>
+  void check_packed(std::string_view name, std::size_t open_at_start, std::size_t open_at_end) {
+    SCOPED_TRACE(name);
+    const detail::Packing<Scheme> packing(*detail::find_crypto_sign_set(name));
+    const ByteVector packed = packing.pack(Scheme::SigningKey::generate(packing.params(), open));
+    mark_secret(raw(packed).first(packed.size() - open_at_end).subspan(open_at_start));
+    const auto key = packing.unpack_signing_key(packed);
+    check(key, key.sign("message", open));
+  }
+
   Rng rng = secret_rng("signing");
   Rng open = Rng::from_seed("open");
 };
@@ -53,7 +65,10 @@ TEST_F(Signing, Gpv) {
 }
 
 TEST_F(Signing, SlowGpvInEverySet) {
-  for (const std::string& name : TrapdoorParams::names()) check_gpv(TrapdoorParams::named(name));
+  for (const std::string& name : TrapdoorParams::names()) {
+    check_gpv(TrapdoorParams::named(name));
+    check_packed<Gpv>(name, 32, 0);
+  }
 }
 
 // Decoding a file follows its secret, so the mark goes on between that and the rest of loading.
@@ -112,8 +127,17 @@ TEST_F(Signing, FiatShamirInEachFamily) {
     check_fiat_shamir(name, 2);
 }
 
+TEST_F(Signing, WithAPackedKey) {
+  check_packed<Gpv>("gpv-128", 32, 0);
+  for (const char* name : {"glp-1", "bliss-b-1", "ring-tesla-2"})
+    check_packed<FiatShamir>(name, 0, 32);
+}
+
 TEST_F(Signing, SlowFiatShamirInEverySet) {
-  for (const std::string& name : FiatShamirParams::names()) check_fiat_shamir(name, 10);
+  for (const std::string& name : FiatShamirParams::names()) {
+    check_fiat_shamir(name, 10);
+    check_packed<FiatShamir>(name, 0, 32);
+  }
 }
 
 }  // namespace

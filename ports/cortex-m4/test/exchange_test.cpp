@@ -219,5 +219,33 @@ TEST_P(Exchange, AReplayedSourceNeverPairsOneMaskWithTwoMessages) {
   EXPECT_GT(distance, 200 * 512);
 }
 
+// A signer that draws in another way must also key its stream in another: raise kSamplerVersion.
+TEST(Firmware, GivesPinnedBytesForItsEntropy) {
+  Data all;
+  for (const char* sampler : kSamplers) {
+    Qemu board(image(sampler));
+    for (const char* set : kSets) {
+      Device device(board, set, "pinned");
+      const Data sk = device.crypto_sign_keypair().value().sk;
+      for (const Data& part : {sk, device.crypto_sign(data_of("text"), sk).value()})
+        all.insert(all.end(), part.begin(), part.end());
+    }
+  }
+  const auto digest = std::bit_cast<std::array<std::uint64_t, 4>>(detail::sha256(bytes_of(all)));
+  EXPECT_EQ(digest[0], 9303407046691520279U);
+}
+
+TEST_P(Exchange, OpensAndSignsWithTheStoredSamples) {
+  const auto sample = [&](const char* part) {
+    std::ifstream in(POSTERN_TEST_DATA "/crypto_sign/" + model.name + "/" + part, std::ios::binary);
+    return Data(std::istreambuf_iterator<char>(in), {});
+  };
+  EXPECT_EQ(device.crypto_sign_open(sample("sm"), sample("pk")),
+            data_of("Stored once, and read by every later build."));
+  EXPECT_EQ(device.crypto_sign_open(device.crypto_sign(data_of("new"), sample("sk")).value(),
+                                    sample("pk")),
+            data_of("new"));
+}
+
 }  // namespace
 }  // namespace postern::m4

@@ -4,6 +4,7 @@
 
 #include "fiat_shamir/keys.hpp"
 #include "fiat_shamir/wire.hpp"
+#include "postern/support/detail/bits.hpp"
 
 namespace postern::detail {
 namespace {
@@ -28,6 +29,15 @@ FiatShamir::Polynomials read_polynomials(Names names, const Read& read) {
     polynomials.emplace_back(words.begin(), words.end());
   }
   return polynomials;
+}
+
+FiatShamirSigningKey checked_key(const FiatShamirParams& params, Buffer<std::int32_t> secret,
+                                 const std::optional<Digest>& digest, KeyTests tests) {
+  const auto key = complete_key(params, std::move(secret), tests);
+  if (!key) throw_damaged(concat("its secret does not meet the conditions of ", params.name()));
+  if (digest && state_of(key->verifying_key()).digest != *digest)
+    throw_damaged("its secret does not give its public key");
+  return *key;
 }
 
 }  // namespace
@@ -87,12 +97,21 @@ FiatShamirSigningKey Codec<FiatShamirSigningKey>::read(FieldReader& in, std::str
   std::optional<Digest> digest;
   if (!in.is_json() || in.has_optional("public_key_digest"))
     in.bytes("public_key_digest", digest.emplace());
+  return checked_key(params, std::move(secret), digest, KeyTests::all);
+}
 
-  const auto key = complete_key(params, std::move(secret));
-  if (!key) throw_damaged(concat("its secret does not meet the conditions of ", set.name));
-  if (digest && state_of(key->verifying_key()).digest != *digest)
-    throw_damaged("its secret does not give its public key");
-  return *key;
+FiatShamirSigningKey unpack_signing_key(const FiatShamirParams& params,
+                                        std::span<const std::byte> fields) {
+  const std::size_t bits = secret_bits(set_of(params));
+  Buffer<std::int32_t> secret(Layout::of(set_of(params)).secret.size() * params.degree());
+  Digest digest;
+  if (fields.size() != secret.size() * bits / 8 + digest.size())
+    throw_damaged("its length is wrong");
+  BitReader reader(fields);
+  for (std::int32_t& value : secret)
+    value = static_cast<std::int32_t>(reader.get(bits)) - (1 << (bits - 1));
+  std::ranges::copy(fields.last(digest.size()), digest.begin());
+  return checked_key(params, std::move(secret), digest, KeyTests::quick);
 }
 
 void Codec<FiatShamirSignature>::write(FieldWriter& out, const FiatShamirSignature& signature) {

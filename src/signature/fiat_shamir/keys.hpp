@@ -23,9 +23,7 @@ struct SecretState {
   SecretBytes<32> seed;  // A hash of the values.
 };
 
-// A key that carries the name of its set, and the digest of its public key, passed the slow test of
-// its shifts when it was made.
-enum class KeyTests : std::uint8_t { all, quick };
+enum class KeyTests : std::uint8_t { all, quick };  // The quick ones leave out has_short_shifts.
 
 // Nothing, if `secret` is not a key of that set.
 std::optional<FiatShamirSigningKey> complete_key(const FiatShamirParams& params,

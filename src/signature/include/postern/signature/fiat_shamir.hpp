@@ -198,6 +198,12 @@ struct Codec<FiatShamirSigningKey> : FiatShamirCodec<FiatShamirSigningKey> {
   static FiatShamirSigningKey read(FieldReader& in, std::string_view scheme);
 };
 
+// From the binary fields alone, in constant time, for a caller that loads its key for each
+// signature. That caller must know that the key was made for this set, since BLISS's slow test is
+// not repeated.
+FiatShamirSigningKey unpack_signing_key(const FiatShamirParams& params,
+                                        std::span<const std::byte> fields);
+
 template <>
 struct Codec<FiatShamirSignature> : FiatShamirCodec<FiatShamirSignature> {
   static constexpr std::string_view kKind = "signature";

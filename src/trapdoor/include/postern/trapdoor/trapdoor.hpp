@@ -92,6 +92,8 @@ inline const TrapdoorSecret& secret_of(const Trapdoor& trapdoor) noexcept {
 double trapdoor_memory(const TrapdoorParams& params, const Shape& top, double cap);
 void require_memory_for(const TrapdoorParams& params, const Shape& top, double cap);
 
+// On the coefficients of a Gaussian matrix that has this cap.
+Integer bound_for_cap(const Shape& top, double cap);
 // The generated trapdoor with these coefficients, and the matrix that it makes of the seed.
 Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortMatrix trapdoor);
 // import_trapdoor at a width that was decided before.
