@@ -30,4 +30,4 @@ project_files -path './ports/cortex-m4/host/*.cpp' -o -path './ports/cortex-m4/t
 mapfile -t headers < <(arm-none-eabi-g++ -mcpu=cortex-m4 -mthumb -x c++ -E -v /dev/null 2>&1 |
   sed -nE 's|^ (/.*/include/(newlib.*\|c\+\+.*)\|/.*/arm-none-eabi/include)$|--extra-arg=-isystem\1|p')
 project_files -path './ports/cortex-m4/*' \( -name '*.c' -o -name '*.cpp' \) \
-  ! -path '*/host/*' ! -name '*_test.cpp' | tidy build-firmware "${headers[@]}"
+  ! -path '*/host/*' ! -name '*_test.cpp' | tidy build-firmware --extra-arg=-nostdlibinc "${headers[@]}"

@@ -38,6 +38,8 @@ add_library(common OBJECT ${hot} src/calls.cpp src/keys.cpp src/protocols.cpp sr
   ${src}/signature/fiat_shamir/protocol.cpp)
 
 add_library(board OBJECT board/memory.cpp board/start.cpp)
+add_library(monitor OBJECT board/monitor.cpp)
+add_library(parts OBJECT test/parts.cpp)
 set_source_files_properties(board/memory.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-builtin")
 
 # image(NAME LIBRARY SOURCE...) links NAME.elf, with no C or C++ library.
@@ -60,9 +62,9 @@ foreach(sampler IN ITEMS constant_time bernoulli knuth_yao ziggurat)
   string(REPLACE _constant_time "" library postern_m4_${sampler})
   add_library(${library} STATIC src/sampler.cpp $<TARGET_OBJECTS:common>)
   target_compile_definitions(${library} PRIVATE POSTERN_SAMPLER=${sampler})
-  image(${sampler} ${library} board/monitor.cpp)
+  image(${sampler} ${library} $<TARGET_OBJECTS:monitor>)
   target_link_options(${sampler} PRIVATE ${calls})
-  image(${sampler}_parts ${library} board/monitor.cpp test/parts.cpp)
+  image(${sampler}_parts ${library} $<TARGET_OBJECTS:monitor> $<TARGET_OBJECTS:parts>)
 endforeach()
 
 # The example has the other ABI, to show that the libraries serve both.

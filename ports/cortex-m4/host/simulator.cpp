@@ -15,7 +15,7 @@ constexpr std::uint32_t kReturnAddress = kFlashBytes - 4;
 constexpr std::uint32_t kRamBegin = 0x20000000;
 constexpr unsigned char kPaint = 0xa5;
 constexpr std::uint64_t kMostInstructions =
-    200'000'000;  // Of a call. Key generation takes 2% of it.
+    60'000'000;  // Of a call: over 150 candidates for a key.
 
 void require(uc_err error, std::string_view step) {
   if (error != UC_ERR_OK) throw std::runtime_error(detail::concat(step, ": ", uc_strerror(error)));

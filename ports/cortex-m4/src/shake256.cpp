@@ -144,7 +144,8 @@ Shake256& Shake256::absorb(std::span<const std::byte> data) {
     const std::size_t count = std::min(data.size(), block_.size() - used_);
     std::memcpy(&block_[used_], data.data(), count);
     data = data.subspan(count);
-    if ((used_ += count) == block_.size()) absorb_block();
+    used_ += count;
+    if (used_ == block_.size()) absorb_block();
   }
   return *this;
 }
@@ -162,7 +163,8 @@ void Shake256::squeeze(std::span<std::byte> out) {
       std::memcpy(&block_[4 * entry], word.data(), sizeof word);
     }
     std::memcpy(out.data(), block_.data(), count);
-    if ((out = out.subspan(count)).empty()) return;
+    out = out.subspan(count);
+    if (out.empty()) return;
   }
 }
 

@@ -36,6 +36,11 @@ TEST_P(BadInput, TheSimulatorSeesAStepPastTheEnd) {
                std::runtime_error);
 }
 
+TEST(Simulator, StopsACallThatDoesNotEnd) {
+  EXPECT_THAT([] { Simulator(image("constant_time_parts")).call("never_end", {}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("does not end")));
+}
+
 TEST_P(BadInput, RefusesEveryCutOrChangedSignature) {
   ASSERT_EQ(device.open(sm, verifier), message);
   for (std::size_t size = 0; size < sm.size(); ++size) expect_refused(resized(sm, size));

@@ -44,6 +44,10 @@ PART void sample_from(Coefficient* out, std::size_t count, const std::byte* scri
   kSampler.source.sample({out, count}, random);
 }
 
+PART void never_end() {
+  for (;;) asm volatile("");
+}
+
 PART void exponential(std::uint64_t* out, std::uint32_t x) { *out = kExp(x); }
 
 PART void transform(Coefficient* values) { kRing.transform({values, kDegree}, {values, kDegree}); }
