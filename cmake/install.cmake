@@ -58,5 +58,6 @@ function(postern_install_pkg_config package description)
 endfunction()
 
 postern_install_pkg_config(postern "${PROJECT_DESCRIPTION}" ${modules})
+list(REMOVE_ITEM modules postern_pke postern_sweep)
 postern_install_pkg_config(postern-crypto-sign "The eBATS and NIST interface to postern's signatures"
                            postern_crypto_sign ${modules} ${cxx_runtime})

@@ -11,8 +11,6 @@ namespace {
 
 using Length = CryptoSignSet::Length;
 
-constexpr Length kMostLength = PTRDIFF_MAX;  // Of any array.
-
 ConstBytes view(const unsigned char* data, Length length) noexcept {
   return std::as_bytes(std::span(data, static_cast<std::size_t>(length)));
 }

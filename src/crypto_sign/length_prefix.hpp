@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 
 namespace postern::detail {
 
 inline constexpr std::size_t kPrefixBytes = 2;
+inline constexpr unsigned long long kMostLength = PTRDIFF_MAX;  // Of any array.
 
 inline void write_length(std::byte* prefix, std::size_t length) noexcept {
   prefix[0] = static_cast<std::byte>(length);

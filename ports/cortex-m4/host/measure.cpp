@@ -50,29 +50,30 @@ class Bench {
   auto row(const std::string& name, std::size_t count, const Budget& budget, const auto& call) {
     std::vector<typename decltype(call(device_, 0))::value_type> results;
     Cost total;
-    std::size_t ram = 0;
+    std::size_t stack = 0, ram = 0;
     attempts_ = 0;
     for (std::size_t i = 0; i < count; ++i) {
       const auto result = call(device_, i);
       if (!result) throw std::runtime_error(name + " failed on the device");
       results.push_back(*result);
       total += simulator_.cost();
-      ram = std::max(ram, simulator_.used_stack().size() + device_.buffer_bytes());
+      stack = std::max(stack, simulator_.used_stack().size());
+      ram = std::max(ram, stack + device_.buffer_bytes());
     }
-    print(name, count, budget, total, ram + simulator_.image().static_ram());
+    print(name, count, budget, total, stack, ram + simulator_.image().static_ram());
     return results;
   }
 
  private:
   void print(const std::string& name, std::size_t count, const Budget& budget, const Cost& total,
-             std::size_t ram) {
+             std::size_t stack, std::size_t ram) {
     const std::size_t flash = simulator_.image().flash.size();
     const auto mean = [&](std::uint64_t sum) {
       return static_cast<double>(sum) / static_cast<double>(count);
     };
-    std::printf("%-9s  %-20s %12.0f %9.0f %9.0f %6zu %6zu", std::string(device_.set().name).c_str(),
-                name.c_str(), mean(total.instructions), mean(total.estimate), mean(total.ceiling),
-                ram, flash);
+    std::printf("%-9s  %-20s %12.0f %9.0f %9.0f %6zu %6zu %6zu",
+                std::string(device_.set().name).c_str(), name.c_str(), mean(total.instructions),
+                mean(total.estimate), mean(total.ceiling), stack, ram, flash);
     if (attempts_ != 0)
       std::printf(" %8.2f %9.0f", mean(attempts_), mean(total.estimate) / mean(attempts_));
     const bool slow = report_.checked.contains("cycles") && mean(total.estimate) > budget.cycles;
@@ -140,8 +141,8 @@ int main(int argc, char** argv) try {
   std::printf(
       "Simulated, and not run on a board. Means of %zu calls, in a model without wait states.\n",
       report.count);
-  std::printf("%-9s  %-20s %12s %9s %9s %6s %6s %8s %9s\n", "set", "operation", "instructions",
-              "cycles", "ceiling", "RAM", "flash", "attempts", "each");
+  std::printf("%-9s  %-20s %12s %9s %9s %6s %6s %6s %8s %9s\n", "set", "operation", "instructions",
+              "cycles", "ceiling", "stack", "RAM", "flash", "attempts", "each");
   for (const char* set : {"bliss-1", "bliss-b-1"}) postern::m4::measure(report, set);
   return report.within_budgets ? 0 : 1;
 } catch (const std::exception& error) {

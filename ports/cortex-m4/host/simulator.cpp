@@ -118,9 +118,13 @@ Data Simulator::used_stack() {
   return stack;
 }
 
-std::uint32_t Simulator::argument(int index) const {
+std::uint32_t Simulator::argument(int index) const { return register_value(UC_ARM_REG_R0 + index); }
+
+std::uint32_t Simulator::return_address() const { return register_value(UC_ARM_REG_LR) & ~1U; }
+
+std::uint32_t Simulator::register_value(int name) const {
   std::uint32_t value = 0;
-  require(uc_reg_read(engine_.get(), UC_ARM_REG_R0 + index, &value), "reading a register");
+  require(uc_reg_read(engine_.get(), name, &value), "reading a register");
   return value;
 }
 

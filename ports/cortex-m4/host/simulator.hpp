@@ -29,8 +29,9 @@ class Simulator final : public Machine {
   const Cost& cost() const { return cost_; }
   Data used_stack();
 
-  // For a watcher, as a function begins: r0 to r3.
+  // For a watcher, as a function begins.
   std::uint32_t argument(int index) const;
+  std::uint32_t return_address() const;
 
  private:
   struct Block {
@@ -38,6 +39,7 @@ class Simulator final : public Machine {
     BlockCost cost;
   };
 
+  std::uint32_t register_value(int name) const;
   void enter(std::uint32_t address, std::uint32_t size);
 
   std::unique_ptr<uc_struct, void (*)(uc_struct*)> engine_;

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "keys.hpp"
+#include "length_prefix.hpp"
 #include "postern/crypto_sign/bliss-b-1/api.h"
 #include "protocols.hpp"
 #include "signing.hpp"
@@ -10,20 +11,22 @@
 namespace postern::m4 {
 namespace {
 
+using detail::kMostLength;
 using Length = unsigned long long;
-constexpr Length kMostLength = PTRDIFF_MAX;  // Of any array.
 
-// How far the work goes down the stack. The tests show that no secret lies deeper.
-constexpr std::size_t kKeyStack = 6400;
-constexpr std::size_t kQuickKeyStack = 5200;
-constexpr std::size_t kSigningStack = 5300;
+// How far the work goes down the stack, and at least 256 bytes more, where an interrupt may have
+// saved its registers. A test checks that margin.
+constexpr std::size_t kKeypairStack = 6720;
+constexpr std::size_t kPreparingStack = 6400;
+constexpr std::size_t kQuickPreparingStack = 5400;
+constexpr std::size_t kSigningStack = 5440;
 
 std::byte* bytes(unsigned char* data) { return reinterpret_cast<std::byte*>(data); }
 const std::byte* bytes(const unsigned char* data) {
   return reinterpret_cast<const std::byte*>(data);
 }
-SecretBytes secret_key(const unsigned char* sk) {
-  return SecretBytes(bytes(sk), SecretBytes::extent);
+PackedSecretKey secret_key(const unsigned char* sk) {
+  return PackedSecretKey(bytes(sk), PackedSecretKey::extent);
 }
 
 int status(bool succeeded) { return succeeded ? 0 : -1; }
@@ -31,12 +34,12 @@ int status(bool succeeded) { return succeeded ? 0 : -1; }
 int keypair(std::uint8_t set_byte, unsigned char* pk, unsigned char* sk) {
   if (pk == nullptr || sk == nullptr) return -1;
   // Whoever ignores a failure must not be left with an earlier key.
-  std::memset(pk, 0, PublicBytes::extent);
-  std::memset(sk, 0, SecretBytes::extent);
-  return status(on_clean_stack<kKeyStack>([&] {
-    return make_keypair(set_byte,
-                        std::span<std::byte, PublicBytes::extent>(bytes(pk), PublicBytes::extent),
-                        std::span<std::byte, SecretBytes::extent>(bytes(sk), SecretBytes::extent));
+  std::memset(pk, 0, PackedPublicKey::extent);
+  std::memset(sk, 0, PackedSecretKey::extent);
+  return status(on_clean_stack(kKeypairStack, [&] {
+    return make_keypair(
+        set_byte, std::span<std::byte, PackedPublicKey::extent>(bytes(pk), PackedPublicKey::extent),
+        std::span<std::byte, PackedSecretKey::extent>(bytes(sk), PackedSecretKey::extent));
   }));
 }
 
@@ -45,10 +48,10 @@ int sign_packed(unsigned char* sm, Length* smlen, const unsigned char* m, Length
                 const unsigned char* sk, std::uint8_t set_byte) {
   if (smlen == nullptr) return -1;
   *smlen = 0;
-  if (sk == nullptr || sk[SecretBytes::extent - 1] != set_byte || mlen > kMostLength) return -1;
+  if (sk == nullptr || sk[PackedSecretKey::extent - 1] != set_byte || mlen > kMostLength) return -1;
   postern_m4_signing_key key;
   std::size_t length = 0;
-  if (on_clean_stack<kQuickKeyStack>([&] { return prepare(key, secret_key(sk)); }))
+  if (on_clean_stack(kQuickPreparingStack, [&] { return prepare(key, secret_key(sk)); }))
     postern_m4_sign(sm, &length, m, static_cast<std::size_t>(mlen), &key);
   detail::wipe(&key, sizeof key);
   *smlen = length;
@@ -60,8 +63,8 @@ int open_packed(unsigned char* m, Length* mlen, const unsigned char* sm, Length 
   if (mlen != nullptr) *mlen = 0;
   if (smlen > kMostLength) return -1;
   postern_m4_verifying_key key;
-  postern_m4_prepare_verifying_key(&key, pk,
-                                   PublicBytes::extent);  // Opening refuses what this did.
+  // A key that this refuses is left as zeros, which opening refuses too.
+  postern_m4_prepare_verifying_key(&key, pk, PackedPublicKey::extent);
   std::size_t length = 0;
   if (postern_m4_open(m, mlen == nullptr ? nullptr : &length, sm, static_cast<std::size_t>(smlen),
                       &key) != 0)
@@ -79,7 +82,7 @@ int postern_m4_prepare_signing_key(postern_m4_signing_key* key, const unsigned c
                                    size_t sklen) {
   if (key == nullptr) return -1;
   std::memset(key, 0, sizeof *key);
-  if (sk != nullptr && sklen == SecretBytes::extent && on_clean_stack<kKeyStack>([&] {
+  if (sk != nullptr && sklen == PackedSecretKey::extent && on_clean_stack(kPreparingStack, [&] {
         return prepare(*key, secret_key(sk)) && has_short_shifts(secret_key(sk));
       }))
     return 0;
@@ -90,7 +93,8 @@ int postern_m4_prepare_signing_key(postern_m4_signing_key* key, const unsigned c
 int postern_m4_prepare_verifying_key(postern_m4_verifying_key* key, const unsigned char* pk,
                                      size_t pklen) {
   if (key == nullptr) return -1;
-  if (pk != nullptr && pklen == PublicBytes::extent && prepare(*key, PublicBytes(bytes(pk), pklen)))
+  if (pk != nullptr && pklen == PackedPublicKey::extent &&
+      prepare(*key, PackedPublicKey(bytes(pk), pklen)))
     return 0;
   std::memset(key, 0, sizeof *key);
   return -1;
@@ -102,7 +106,7 @@ int postern_m4_sign(unsigned char* sm, size_t* smlen, const unsigned char* m, si
   *smlen = 0;
   if (sm == nullptr || key == nullptr || (m == nullptr && mlen != 0)) return -1;
   if (mlen > kMostLength - POSTERN_BLISS_1_CRYPTO_BYTES) return -1;
-  *smlen = on_clean_stack<kSigningStack>([&] { return sign(bytes(sm), {bytes(m), mlen}, *key); });
+  *smlen = on_clean_stack(kSigningStack, [&] { return sign(bytes(sm), {bytes(m), mlen}, *key); });
   return status(*smlen != 0);
 }
 

@@ -1,5 +1,5 @@
-// The build puts this before every file. No function takes a floating-point value, so it tells the
-// linker that the code suits programs of the soft and of the hard ABI (Tag_ABI_VFP_args).
+// The build puts this before every file. No public call takes a floating-point value or an enum, so
+// it tells the linker that the code suits a program with either convention for each.
 #pragma once
 
-asm(".eabi_attribute 28, 3");
+asm(".eabi_attribute Tag_ABI_VFP_args, 3\n\t.eabi_attribute Tag_ABI_enum_size, 0");

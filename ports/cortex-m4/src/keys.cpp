@@ -22,8 +22,8 @@ constexpr std::size_t kSecretBits = 2;
 constexpr std::int32_t kSecretOffset = 2;
 constexpr std::size_t kDigestAt = 2 * kDegree * kSecretBits / 8;
 constexpr std::size_t kPublicKeyAt = kDigestAt + 32;
-static_assert(8 * PublicBytes::extent == kDegree * kPublicBits);
-static_assert(SecretBytes::extent == kPublicKeyAt + PublicBytes::extent + 1);
+static_assert(8 * PackedPublicKey::extent == kDegree * kPublicBits);
+static_assert(PackedSecretKey::extent == kPublicKeyAt + PackedPublicKey::extent + 1);
 
 [[gnu::noinline]] void pack(std::byte* out, ConstCoefficients values, std::size_t bits,
                             std::int32_t offset) {
@@ -61,8 +61,8 @@ static_assert(SecretBytes::extent == kPublicKeyAt + PublicBytes::extent + 1);
 
 }  // namespace
 
-bool make_keypair(std::uint8_t set_byte, std::span<std::byte, PublicBytes::extent> pk,
-                  std::span<std::byte, SecretBytes::extent> sk) {
+bool make_keypair(std::uint8_t set_byte, std::span<std::byte, PackedPublicKey::extent> pk,
+                  std::span<std::byte, PackedSecretKey::extent> sk) {
   const detail::Protocol& protocol = *protocol_of(set_byte);
   std::array<std::byte, 32> seed;
   if (!detail::draw_entropy(seed)) return false;
@@ -81,7 +81,7 @@ bool make_keypair(std::uint8_t set_byte, std::span<std::byte, PublicBytes::exten
   return true;
 }
 
-bool prepare(postern_m4_verifying_key& key, PublicBytes pk) {
+bool prepare(postern_m4_verifying_key& key, PackedPublicKey pk) {
   unpack(key.factor, pk, kPublicBits, 0);
   if (!detail::all_within(key.factor, kModulus - 1)) return false;
   hash_public_key(key.factor, std::as_writable_bytes(std::span(key.digest)));
@@ -90,13 +90,13 @@ bool prepare(postern_m4_verifying_key& key, PublicBytes pk) {
   return true;
 }
 
-bool prepare(postern_m4_signing_key& key, SecretBytes sk) {
+bool prepare(postern_m4_signing_key& key, PackedSecretKey sk) {
   static_assert(sizeof key.rotations == 2 * detail::rotation_entries(kDegree));
   const auto set_byte = std::to_integer<std::uint8_t>(sk.back());
   const detail::Protocol* protocol = protocol_of(set_byte);
   postern_m4_verifying_key& verifying_key = key.verifying_key;
   if (protocol == nullptr ||
-      !prepare(verifying_key, sk.subspan<kPublicKeyAt, PublicBytes::extent>()) ||
+      !prepare(verifying_key, sk.subspan<kPublicKeyAt, PackedPublicKey::extent>()) ||
       std::memcmp(verifying_key.digest, &sk[kDigestAt], sizeof verifying_key.digest) != 0)
     return false;
 
@@ -117,7 +117,7 @@ bool prepare(postern_m4_signing_key& key, SecretBytes sk) {
   return true;
 }
 
-bool has_short_shifts(SecretBytes sk) {
+bool has_short_shifts(PackedSecretKey sk) {
   Memory<2 * kDegree> secret, scratch;
   unpack(secret, sk, kSecretBits, kSecretOffset);
   // A key that fails is refused.

@@ -39,8 +39,8 @@ class MessageHash final : public detail::ChallengeHash {
         .absorb(digest_)
         .absorb(commitment)
         .squeeze(out);
-    detail::declassify(
-        out);  // A challenge is public, or else the hash of a mask that was thrown away.
+    // A challenge is public, or else the hash of a mask that was thrown away.
+    detail::declassify(out);
   }
 
  private:

@@ -102,5 +102,37 @@ TEST_P(Timing, ThePapersSamplersTracesDo) {
   }
 }
 
+// An interrupt saves the registers below the frame that it finds: 104 bytes with those of the FPU,
+// and then whatever its handler pushes.
+TEST_P(Timing, TheWipeReaches256BytesPastTheWork) {
+  for (const char* sampler : kSamplers) {
+    const Image loaded = image(sampler);
+    const std::uint32_t wipe = loaded.start_of("m4::wipe_stack");
+    const std::uint32_t stack_begin = loaded.address_of("zeroed_end");
+    std::uint32_t resumes_at = 0, worked = ~0U, wiped = ~0U;
+    std::size_t wipes = 0;
+    Simulator* running = nullptr;
+    const auto enter = [&](std::uint32_t address) {
+      if (address == wipe) resumes_at = running->return_address();
+      if (address != resumes_at) return;
+      EXPECT_LE(wiped + 256, worked) << sampler << ", wipe " << wipes;
+      ++wipes;
+      resumes_at = 0;
+      worked = wiped = ~0U;
+    };
+    const auto access = [&](std::uint32_t address) {
+      std::uint32_t& lowest = resumes_at != 0 ? wiped : worked;
+      if (address >= stack_begin) lowest = std::min(lowest, address);
+    };
+    Simulator core(loaded, {enter, access});
+    running = &core;
+    Device device(core, GetParam(), "margin");
+    const Data sk = device.crypto_sign_keypair().value().sk;
+    EXPECT_TRUE(device.sign({}, device.prepare_signing_key(sk).value()) &&
+                device.crypto_sign({}, sk));
+    EXPECT_EQ(wipes, 5U);
+  }
+}
+
 }  // namespace
 }  // namespace postern::m4

@@ -49,8 +49,8 @@ class Largest {
 
 // Whether the N_kappa of Ducas, Durmus, Lepoint and Lyubashevsky is within the bound, and with it
 // <S c, S c> for every challenge of that weight. t[j] is <S, X^j S>. N_kappa sums the largest of
-// each row of the Gram matrix of the rotations of S, and then the largest of those sums. In: n <=
-// 512, and |t| < 2^13.
+// each row of the Gram matrix of the rotations of S, and then the largest of those sums.
+// In: n <= 512, and |t| < 2^13.
 //
 // Row i equals row n - 1 - i. It holds t[0], which is its largest, then t[1..i] and t[1..n-1-i].
 // One of these runs grows as the other shrinks, so the short one is replayed from checkpoints.
