@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# The cores of ports/fpga pass their tests in simulation, have no lint, and meet their targets.
+#   quick  tests the fast NTT design in full, and 8 lanes with the small hash in part; one area
+#   all    tests every design in full, and synthesises and routes every core
+# shellcheck source=ports/fpga/steps.sh
+source ports/fpga/steps.sh
+
+tidy() {
+  say "clang-tidy on the bench"
+  # The database has a command for each design's pins, and one is enough.
+  local database=$fpga/tidy
+  mkdir -p "$database"
+  python3 -c 'import json, sys
+print(json.dumps(list({c["file"]: c for c in json.load(sys.stdin)}.values())))' \
+    <"$fpga/compile_commands.json" >"$database/compile_commands.json"
+  find ports/fpga -name '*.cpp' | sort -r |
+    xargs -d '\n' -n 1 -P "$cores" clang-tidy-19 -p "$database" --quiet \
+      --header-filter=/ports/fpga/ 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+install_packages clang-tidy-19 yosys
+configure_fpga
+if [[ $1 == quick ]]; then
+  designs=(lanes-8 ntt-fast)
+  build_in "$fpga" area_ntt_sign "${designs[@]/#/lint_}" "${designs[@]/#/test_}"
+  run_gtest '*' "$fpga/bin/test_ntt-fast"
+  POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls' "$fpga/bin/test_lanes-8"
+  measure_cycles "${designs[@]}"
+  print_table "${designs[@]}" --tables cycles
+  print_table ntt --tables area --cores sign
+else
+  designs=("${all_designs[@]}")
+  build_in "$fpga" find_edges "${designs[@]/#/lint_}" "${designs[@]/#/test_}"
+  for design in "${designs[@]}"; do
+    say "the tests on $design"
+    run_gtest '*' "$fpga/bin/test_$design"
+  done
+  measure_cycles "${designs[@]}"
+  synthesise area "${designs[@]}"
+  synthesise clock "${designs[@]}"
+  print_table "${designs[@]}" --tables cycles area clock
+fi
+tidy
