@@ -18,13 +18,17 @@ print(json.dumps(list({c["file"]: c for c in json.load(sys.stdin)}.values())))' 
       --header-filter=/ports/fpga/ 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
+test_in_part() {
+  POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls' "$fpga/bin/test_$1"
+}
+
 install_packages clang-tidy-19 yosys
 configure_fpga
 if [[ $1 == quick ]]; then
   designs=(lanes-8 ntt-fast)
   build_in "$fpga" area_ntt_sign "${designs[@]/#/lint_}" "${designs[@]/#/test_}"
   run_gtest '*' "$fpga/bin/test_ntt-fast"
-  POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls' "$fpga/bin/test_lanes-8"
+  test_in_part lanes-8
   measure_cycles "${designs[@]}"
   print_table "${designs[@]}" --tables cycles
   print_table ntt --tables area --cores sign
@@ -34,6 +38,11 @@ else
   for design in "${designs[@]}"; do
     say "the tests on $design"
     run_gtest '*' "$fpga/bin/test_$design"
+  done
+  # The areas and rates mean nothing unless Yosys reads the sources as Verilator does.
+  for design in lanes-8 ntt-fast; do
+    build_in "$fpga" "test_$design-netlist"
+    test_in_part "$design-netlist"
   done
   measure_cycles "${designs[@]}"
   synthesise area "${designs[@]}"

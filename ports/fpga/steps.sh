@@ -39,7 +39,8 @@ measure_cycles() {
     fail "postern keygen could not make a ring-tesla-2 key in $files"
   echo "This message was signed by Ring-TESLA in a simulated FPGA." >"$files/message"
   for design; do
-    "$fpga/bin/measure_$design" "$files"/{key.key,key.pub,message,"$design.sig"} >"$fpga/$design.cycles"
+    "$fpga/bin/measure_$design" "$files"/{key.key,key.pub,message,"$design.sig"} \
+      >"$fpga/$design.cycles"
     build/bin/postern verify --insecure --key "$files/key.pub" --signature "$files/$design.sig" \
       "$files/message" >"$files/verdict" 2>&1 || fail "$design: $(cat "$files/verdict")"
     say "postern verify accepts the signature from $design"

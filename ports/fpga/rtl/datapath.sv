@@ -21,7 +21,7 @@ module datapath #(
     input  logic       in_end,
     input  logic [7:0] in_data,
     input  logic [7:0] attempt,
-    output logic       squeezed_valid,
+    output logic       squeezed_valid,  // The bytes of a mask do not wait.
     output logic [7:0] squeezed,
 
     // Words go to the addresses 0, 1, 2 and so on, from the last idle cycle.

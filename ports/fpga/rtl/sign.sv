@@ -1,7 +1,7 @@
 // The ring-tesla-2 signer. docs/ports.md describes its frames.
 //
-//   once:  tr, s, e1, e2            refused unless they are short, and a1 s + e1, a2 s + e2 hash to tr
-//   then:  fresh bytes, message     the packed signature
+//   once:  tr, s, e1, e2           refused unless they are short, and their public key hashes to tr
+//   then:  fresh bytes, message    the packed signature
 module sign #(
     parameter int LANES = 0,  // 1, 2, 4 or 8, or 0 for the NTT.
     parameter bit FAST_HASH = 0

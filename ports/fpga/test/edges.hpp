@@ -40,20 +40,20 @@ struct Edge {
 };
 
 inline constexpr std::array<Edge, 14> kEdges = {{
-    {"z = -(B - U)", decided_by<Limit::least_z, 0>, 0},
-    {"z = -(B - U) - 1", decided_by<Limit::least_z, -1>, 0},
-    {"z = B - U", decided_by<Limit::most_z, 0>, 0},
-    {"z = B - U + 1", decided_by<Limit::most_z, -1>, 0},
-    {"w mod 2^d = L", decided_by<Limit::least_low_w, 0>, 0},
-    {"w mod 2^d = L - 1", decided_by<Limit::least_low_w, -1>, 0},
-    {"w mod 2^d = 2^d - L - 1", decided_by<Limit::most_low_w, 0>, 0},
-    {"w mod 2^d = 2^d - L", decided_by<Limit::most_low_w, -1>, 0},
-    {"w = q - L - 1", decided_by<Limit::most_w, 0>, 0},
-    {"w = q - L", decided_by<Limit::most_w, -1>, 0},
-    {"a code of the mask is all ones", skips_a_code, 0},
-    {"terms at 0 and 511", has_both_end_terms, 0},
-    {"1,488 bytes", packs_into<1488>, 0},
-    {"1,490 bytes", packs_into<1490>, 0},
+    {"z = -(B - U)", decided_by<Limit::least_z, 0>, 5965},
+    {"z = -(B - U) - 1", decided_by<Limit::least_z, -1>, 84297},
+    {"z = B - U", decided_by<Limit::most_z, 0>, 10155},
+    {"z = B - U + 1", decided_by<Limit::most_z, -1>, 29226},
+    {"w mod 2^d = L", decided_by<Limit::least_low_w, 0>, 17659},
+    {"w mod 2^d = L - 1", decided_by<Limit::least_low_w, -1>, 2055},
+    {"w mod 2^d = 2^d - L - 1", decided_by<Limit::most_low_w, 0>, 29570},
+    {"w mod 2^d = 2^d - L", decided_by<Limit::most_low_w, -1>, 14706},
+    {"w = q - L - 1", decided_by<Limit::most_w, 0>, 130623},
+    {"w = q - L", decided_by<Limit::most_w, -1>, 35909},
+    {"a code of the mask is all ones", skips_a_code, 148659},
+    {"terms at 0 and 511", has_both_end_terms, 364},
+    {"1,488 bytes", packs_into<1488>, 935},
+    {"1,490 bytes", packs_into<1490>, 12},
 }};
 
 }  // namespace fpga

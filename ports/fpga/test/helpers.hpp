@@ -17,6 +17,9 @@ inline std::size_t signature_count() {
   return count == nullptr ? 100 : std::stoul(count);
 }
 
+// How many initial states and patterns of stalls to try.
+inline int seed_count() { return 3 + static_cast<int>(signature_count() / 10); }
+
 // The label and tr take 63 bytes, so the padding is one byte at 72, and a whole block at 73.
 inline Bytes numbered_message(std::size_t number) {
   const std::vector<std::size_t> lengths = {0, 72, 73, 100'000, 1, 71, 74, 208, 209};

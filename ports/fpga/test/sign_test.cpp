@@ -102,7 +102,7 @@ TEST(Signer, TakesASecretOnItsBoundAndRefusesOnePastIt) {
 
 TEST(Signer, WorksFromAnyInitialStateAndWithStalls) {
   const Secret secret = secret_from("stalls");
-  for (int seed = 0; seed < 6; ++seed) {
+  for (int seed = 0; seed < seed_count(); ++seed) {
     SCOPED_TRACE(seed);
     Core core(Role::sign, seed);
     core.stall();

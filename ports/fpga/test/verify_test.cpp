@@ -152,7 +152,7 @@ TEST(Verifier, TakesKeyCoefficientsUnderQAndNoOthers) {
 
 TEST(Verifier, WorksFromAnyInitialStateAndWithStalls) {
   const auto keys = library::generate_keys("stalls");
-  for (int seed = 0; seed < 6; ++seed) {
+  for (int seed = 0; seed < seed_count(); ++seed) {
     SCOPED_TRACE(seed);
     const Bytes message(100 * seed, 1);
     const Bytes packed = library::sign(keys.secret, message);
@@ -160,7 +160,7 @@ TEST(Verifier, WorksFromAnyInitialStateAndWithStalls) {
     core.stall();
     ASSERT_EQ(core.load(keys.verifying), Status::ok);
     EXPECT_EQ(core.verify(message, packed), Status::ok);
-    EXPECT_EQ(core.verify(message, packed.substr(0, 1480 - seed * 2)), Status::malformed);
+    EXPECT_EQ(core.verify(message, packed.substr(0, 1480 - seed % 16)), Status::malformed);
     EXPECT_EQ(core.verify(message, packed + '\0'), Status::malformed);
     EXPECT_EQ(core.verify(message + '!', packed), Status::rejected);
   }

@@ -63,7 +63,7 @@ LUTS = {
 
 
 def read_area(path: Path) -> Area:
-    listing = path.read_text().split("Number of cells:")[1]
+    listing = path.read_text().split("Number of cells:")[-1]  # The whole hierarchy's.
     cells = {name: int(count) for name, count in re.findall(r"^ +(\S+) +(\d+)$", listing, re.M)}
     return Area(
         sum(LUTS[name] * count for name, count in cells.items()),

@@ -41,7 +41,7 @@ module hash_unit #(
   // Slots of 32 bytes, in the order that the mask reads them. mu takes two.
   localparam logic [2:0] SEED = 0, FRESH = 1, MU = 2, MU_END = 3, TR = 4;
 
-  // Each is read from its highest byte down to a closing zero.
+  // Each is read from its highest byte down to a closing zero, so `letter` starts at its length.
   localparam logic [2047:0] LABELS = {
     504'("postern/1/ring-tesla-2/challenge"), 8'b0,
     504'("postern/1/ring-tesla-2/message"), 8'b0,

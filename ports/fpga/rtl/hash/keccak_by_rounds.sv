@@ -9,21 +9,16 @@ module keccak_by_rounds (
     input  logic [7:0] in_byte,
     output logic [7:0] out_byte
 );
-  logic [1599:0] state, next_state;
+  logic [1599:0] state, mixed, next_state;
   logic [4:0] round;
   logic [63:0] iota;
   round_constant constants (.round, .constant(iota));
 
-  for (genvar x = 0; x < 5; x++) begin : columns
-    wire [63:0] parity = state[64*x+:64] ^ state[64*(x+5)+:64] ^ state[64*(x+10)+:64]
-        ^ state[64*(x+15)+:64] ^ state[64*(x+20)+:64];
-  end
+  theta first_step (.state, .mixed);
 
-  for (genvar i = 0; i < 25; i++) begin : theta_rho
+  for (genvar i = 0; i < 25; i++) begin : rho
     localparam int BY = keccak::rotation(i);
-    wire [63:0] right = columns[(i+1)%5].parity;
-    wire [63:0] mixed = state[64*i+:64] ^ columns[(i+4)%5].parity ^ {right[62:0], right[63]};
-    wire [63:0] lane = mixed << BY | mixed >> (64 - BY);
+    wire [63:0] lane = mixed[64*i+:64] << BY | mixed[64*i+:64] >> (64 - BY);
   end
 
   for (genvar i = 0; i < 25; i++) begin : pi_chi_iota
@@ -31,7 +26,7 @@ module keccak_by_rounds (
     localparam int B = keccak::source(i % 5 + 1, i / 5);
     localparam int C = keccak::source(i % 5 + 2, i / 5);
     assign next_state[64*i+:64] =
-        theta_rho[A].lane ^ (~theta_rho[B].lane & theta_rho[C].lane) ^ (i == 0 ? iota : 0);
+        rho[A].lane ^ (~rho[B].lane & rho[C].lane) ^ (i == 0 ? iota : 0);
   end
 
   assign out_byte = state[7:0];

@@ -27,6 +27,7 @@ module shake256 #(
   );
 
   wire step = ready && waiting && has_room;
+  // Padding is 0x1f, zeros, and the top bit of the block's last byte.
   wire [7:0] pad = {ends_block && !squeezing, 2'b0, {5{!padding}}};
   wire [7:0] in_byte = ended ? pad : data;
 

@@ -1,4 +1,4 @@
-// Cuts a byte stream into words of BITS > 8 bits, lowest bit first, at up to a byte a cycle.
+// Cuts a byte stream into words of 9 to 32 bits, lowest bit first, at up to a byte a cycle.
 // It takes the bytes of COUNT words and no more, or has no limit if COUNT is 0.
 module word_reader #(
     parameter int BITS  = 23,
