@@ -23,6 +23,12 @@ Reply Core::request(const std::vector<Bytes>& frames) {
   throw std::runtime_error("the core hangs");
 }
 
+Status Core::load(const Bytes& key) {
+  const Reply reply = request({key});
+  if (!reply.data.empty()) throw std::runtime_error("the core signed a key in place of taking it");
+  return reply.status;
+}
+
 std::optional<Reply> Core::request_for(std::uint64_t cycles, const std::vector<Bytes>& frames) {
   std::vector<Beat> beats;
   for (const Bytes& frame : frames) {

@@ -37,7 +37,7 @@ class Core {
   // Empty if the reply is not whole after so many cycles. The core then needs a reset.
   std::optional<Reply> request_for(std::uint64_t cycles, const std::vector<Bytes>& frames);
 
-  Status load(const Bytes& key) { return request({key}).status; }
+  Status load(const Bytes& key);
   Reply sign(const Bytes& fresh, const Bytes& message) { return request({fresh + message}); }
   Status verify(const Bytes& message, const Bytes& packed) {
     return request({message, packed}).status;
