@@ -7,12 +7,12 @@ source ports/fpga/steps.sh
 
 tidy() {
   say "clang-tidy on the bench"
-  # The database has a command for each design's pins, and one is enough.
+  # The database has a command for the pins of each design, but only some designs are built.
   local database=$fpga/tidy
   mkdir -p "$database"
-  python3 -c 'import json, sys
-print(json.dumps(list({c["file"]: c for c in json.load(sys.stdin)}.values())))' \
-    <"$fpga/compile_commands.json" >"$database/compile_commands.json"
+  python3 -c 'import json, re, sys
+print(json.dumps([c for c in json.load(sys.stdin) if not re.search(sys.argv[1], c["command"])]))' \
+    'cores_(?!ntt-fast\.dir)' <"$fpga/compile_commands.json" >"$database/compile_commands.json"
   find ports/fpga -name '*.cpp' | sort -r |
     xargs -d '\n' -n 1 -P "$cores" clang-tidy-19 -p "$database" --quiet \
       --header-filter=/ports/fpga/ 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
