@@ -5,7 +5,7 @@
 # shellcheck source=ports/fpga/steps.sh
 source ports/fpga/steps.sh
 
-tidy() {
+tidy_bench() {
   say "clang-tidy on the bench"
   # The database has a command for the pins of each design, but only some designs are built.
   local database=$fpga/tidy
@@ -13,13 +13,11 @@ tidy() {
   python3 -c 'import json, re, sys
 print(json.dumps([c for c in json.load(sys.stdin) if not re.search(sys.argv[1], c["command"])]))' \
     'cores_(?!ntt-fast\.dir)' <"$fpga/compile_commands.json" >"$database/compile_commands.json"
-  find ports/fpga -name '*.cpp' | sort -r |
-    xargs -d '\n' -n 1 -P "$cores" clang-tidy-19 -p "$database" --quiet \
-      --header-filter=/ports/fpga/ 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
+  find ports/fpga -name '*.cpp' | sort -r | tidy "$database" --header-filter=/ports/fpga/
 }
 
 test_in_part() {
-  POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls' "$fpga/bin/test_$1"
+  POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls:*InTurn' "$fpga/bin/test_$1"
 }
 
 install_packages clang-tidy-19 yosys
@@ -49,4 +47,4 @@ else
   synthesise clock "${designs[@]}"
   print_table "${designs[@]}" --tables cycles area clock
 fi
-tidy
+tidy_bench

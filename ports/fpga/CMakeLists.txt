@@ -43,7 +43,7 @@ target_link_libraries(verilated PUBLIC Threads::Threads)
 
 add_library(bench STATIC bench/core.cpp bench/library.cpp bench/model.cpp
                          ${root}/test/oracle/fiat_shamir.cpp)
-target_include_directories(bench PUBLIC bench PRIVATE ${root}/test)
+target_include_directories(bench PUBLIC bench ${root}/test)
 target_compile_options(bench PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
 target_link_libraries(bench PRIVATE postern::postern OpenSSL::Crypto)
 set_source_files_properties(${root}/test/oracle/fiat_shamir.cpp PROPERTIES COMPILE_OPTIONS "-O3;-w")

@@ -10,7 +10,7 @@ usage() {
 Usage: ./run fpga [area] [clock] [DESIGN...]
 
   area    also synthesise for a Spartan-6, in about a minute for each core
-  clock   also place and route on an ECP5, in 1 to 10 minutes for each core
+  clock   also place and route on an ECP5, in up to 12 minutes for each core
   DESIGN  any of: ${all_designs[*]} (default: all)
 END
 }

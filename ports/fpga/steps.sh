@@ -18,17 +18,6 @@ configure_fpga() {
     "-DCMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true)" >/dev/null
 }
 
-install_router() {
-  if [[ $(cat "$fpga/venv/installed" 2>/dev/null) == "$router" ]]; then return; fi
-  install_packages python3-venv
-  say "installing $router into build-fpga/venv"
-  local python=python3
-  if is_like_debian; then python=/usr/bin/python3; fi
-  "$python" -m venv "$fpga/venv"
-  "$fpga/venv/bin/python" -m pip install --quiet "$router"
-  echo "$router" >"$fpga/venv/installed"
-}
-
 # measure_cycles DESIGN... signs a message of 59 bytes on each, under a new key, and has the command
 # verify the signature.
 measure_cycles() {
@@ -52,7 +41,7 @@ synthesise() {
   local targets=("${@:2}")
   targets=("${targets[@]/#/$1_}")
   install_packages yosys
-  if [[ $1 == clock ]]; then install_router; fi
+  if [[ $1 == clock ]]; then install_python_packages "$fpga/venv" "$router"; fi
   build_in "$fpga" "${targets[@]/%/_sign}" "${targets[@]/%/_verify}"
 }
 

@@ -25,28 +25,6 @@ std::int64_t read_word(const std::string& bytes, std::size_t index, int width) {
   return word;
 }
 
-std::string stream(std::string label, const std::string& purpose, const std::string& data,
-                   std::size_t length) {
-  if (label.starts_with("bliss-b")) label.erase(5, 2);
-  const std::string input = "postern/1/" + label + "/" + purpose + '\0' + data;
-  std::string output(length, 0);
-  EVP_MD_CTX* context = EVP_MD_CTX_new();
-  EVP_DigestInit(context, EVP_shake256());
-  EVP_DigestUpdate(context, input.data(), input.size());
-  EVP_DigestFinalXOF(context, reinterpret_cast<unsigned char*>(output.data()), length);
-  EVP_MD_CTX_free(context);
-  return output;
-}
-
-Coefficients expand(const SignatureModel& model, const std::string& purpose) {
-  const std::string bytes = stream(model.name, purpose, "", 16 * model.n);
-  const auto range = std::int64_t{1} << std::bit_width(static_cast<std::uint64_t>(model.q));
-  Coefficients values;
-  for (std::size_t i = 0; values.size() < model.n; ++i)
-    if (const auto value = read_word(bytes, i, 4) % range; value < model.q) values.push_back(value);
-  return values;
-}
-
 Coefficients commitment(const SignatureModel& model, const Polynomials& key,
                         const Polynomials& signature) {
   const std::int64_t q = model.q;
@@ -96,6 +74,31 @@ std::int64_t top(Coefficients values, std::int64_t count) {
 }
 
 }  // namespace
+
+std::string shake256(const std::string& input, std::size_t length) {
+  std::string output(length, 0);
+  EVP_MD_CTX* context = EVP_MD_CTX_new();
+  EVP_DigestInit(context, EVP_shake256());
+  EVP_DigestUpdate(context, input.data(), input.size());
+  EVP_DigestFinalXOF(context, reinterpret_cast<unsigned char*>(output.data()), length);
+  EVP_MD_CTX_free(context);
+  return output;
+}
+
+std::string stream(std::string label, const std::string& purpose, const std::string& data,
+                   std::size_t length) {
+  if (label.starts_with("bliss-b")) label.erase(5, 2);
+  return shake256("postern/1/" + label + "/" + purpose + '\0' + data, length);
+}
+
+Coefficients expand(const SignatureModel& model, const std::string& purpose) {
+  const std::string bytes = stream(model.name, purpose, "", 16 * model.n);
+  const auto range = std::int64_t{1} << std::bit_width(static_cast<std::uint64_t>(model.q));
+  Coefficients values;
+  for (std::size_t i = 0; values.size() < model.n; ++i)
+    if (const auto value = read_word(bytes, i, 4) % range; value < model.q) values.push_back(value);
+  return values;
+}
 
 Coefficients product(const Coefficients& sparse, const Coefficients& dense) {
   const std::size_t n = dense.size();

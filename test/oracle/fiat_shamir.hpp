@@ -36,4 +36,11 @@ struct SignatureModel {
   double stddev, attempts, signature_bits;
 };
 
+std::string shake256(const std::string& input, std::size_t length);
+// The start of X(purpose, data), for the set of that name.
+std::string stream(std::string label, const std::string& purpose, const std::string& data,
+                   std::size_t length);
+// The uniform polynomial of that name.
+Coefficients expand(const SignatureModel& model, const std::string& purpose);
+
 }  // namespace oracle

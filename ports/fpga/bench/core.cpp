@@ -16,11 +16,12 @@ bool Core::pauses(std::uint64_t& spell) {
   return true;
 }
 
-Reply Core::request(const std::vector<Bytes>& frames) {
+std::vector<Reply> Core::requests(const std::vector<Bytes>& frames, std::size_t count) {
   std::uint64_t patience = 40'000'000;  // Over 60 attempts on one lane.
   for (const Bytes& frame : frames) patience += 32 * frame.size();
-  if (auto reply = request_for(patience, frames)) return *reply;
-  throw std::runtime_error("the core hangs");
+  std::vector<Reply> replies = requests_for(patience, frames, count);
+  if (replies.size() != count) throw std::runtime_error("the core hangs");
+  return replies;
 }
 
 Status Core::load(const Bytes& key) {
@@ -29,17 +30,19 @@ Status Core::load(const Bytes& key) {
   return reply.status;
 }
 
-std::optional<Reply> Core::request_for(std::uint64_t cycles, const std::vector<Bytes>& frames) {
+std::vector<Reply> Core::requests_for(std::uint64_t cycles, const std::vector<Bytes>& frames,
+                                      std::size_t count) {
   std::vector<Beat> beats;
   for (const Bytes& frame : frames) {
     for (const char byte : frame) beats.push_back({true, false, static_cast<std::uint8_t>(byte)});
     beats.push_back({true, true, static_cast<std::uint8_t>(random_())});
   }
 
+  std::vector<Reply> replies;
   Reply reply;
   std::size_t sent = 0;
   std::uint64_t in_spell = 0, out_spell = 0;
-  while (reply.cycles++ < cycles) {
+  while (replies.size() < count && reply.cycles++ < cycles) {
     const auto noise = random_();
     const Beat in = sent < beats.size() && !pauses(in_spell)
                         ? beats[sent]
@@ -55,16 +58,20 @@ std::optional<Reply> Core::request_for(std::uint64_t cycles, const std::vector<B
     if (!next.valid && next.data != out.data)
       throw std::runtime_error("the core shows data that is not valid");
     if (!out.valid) continue;
-    if (sent != beats.size()) throw std::runtime_error("the core replied to half a request");
+    if (replies.size() + 1 == count && sent != beats.size())
+      throw std::runtime_error("the core replied to half a request");
     if (reply.first_beat == 0) reply.first_beat = reply.cycles;
     if (!out_ready) continue;
     if (out.end) {
       reply.status = static_cast<Status>(out.data);
-      return reply;
+      replies.push_back(reply);
+      reply.data.clear();
+      reply.first_beat = 0;
+    } else {
+      reply.data += static_cast<char>(out.data);
     }
-    reply.data += static_cast<char>(out.data);
   }
-  return std::nullopt;
+  return replies;
 }
 
 }  // namespace fpga

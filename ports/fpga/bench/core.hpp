@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <random>
 #include <vector>
 
@@ -17,7 +16,7 @@ enum class Status : std::uint8_t { ok, bad_key, malformed, rejected };
 struct Reply {
   Status status = Status::ok;
   Bytes data;
-  // Both count from the cycle that offers the request's first beat.
+  // Both count from the cycle that offers the first beat of the first request.
   std::uint64_t first_beat = 0;
   std::uint64_t cycles = 0;
 };
@@ -33,9 +32,12 @@ class Core {
   void stall() { stalls_ = true; }
   void reset();
 
-  Reply request(const std::vector<Bytes>& frames);
-  // Empty if the reply is not whole after so many cycles. The core then needs a reset.
-  std::optional<Reply> request_for(std::uint64_t cycles, const std::vector<Bytes>& frames);
+  Reply request(const std::vector<Bytes>& frames) { return requests(frames, 1).front(); }
+  // The frames of so many requests, sent without waiting for any reply.
+  std::vector<Reply> requests(const std::vector<Bytes>& frames, std::size_t count);
+  // Only the replies that are whole after so many cycles. If any is not, the core needs a reset.
+  std::vector<Reply> requests_for(std::uint64_t cycles, const std::vector<Bytes>& frames,
+                                  std::size_t count = 1);
 
   Status load(const Bytes& key);
   Reply sign(const Bytes& fresh, const Bytes& message) { return request({fresh + message}); }

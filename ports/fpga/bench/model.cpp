@@ -1,16 +1,12 @@
 #include "model.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
-#include <memory>
 #include <stdexcept>
-
-#include "oracle/fiat_shamir.hpp"
 
 namespace fpga {
 namespace {
 
+constexpr const char* kSet = "ring-tesla-2";
 constexpr std::size_t kWeight = 19;
 constexpr std::int64_t kStep = 1 << 23;  // 2^d
 
@@ -42,17 +38,13 @@ std::int64_t word_at(const Bytes& bytes, std::size_t index, std::size_t bits) {
 std::int64_t reduced(std::int64_t value) { return (value % kModulus + kModulus) % kModulus; }
 
 Bytes hash_for(const std::string& purpose, const Bytes& data, std::size_t length) {
-  return shake256("postern/1/ring-tesla-2/" + purpose + '\0' + data, length);
+  return oracle::stream(kSet, purpose, data, length);
 }
 
 Polynomial expand(const std::string& name) {
-  const Bytes stream = hash_for(name, "", 16 * kDegree);
-  Polynomial a;
-  for (std::size_t i = 0; a.size() < kDegree; ++i) {
-    a.push_back(word_at(stream, i, 32) % (1 << 26));
-    if (a.back() >= kModulus) a.pop_back();
-  }
-  return a;
+  using oracle::SignatureModel;
+  return oracle::expand(*std::ranges::find(SignatureModel::all(), kSet, &SignatureModel::name),
+                        name);
 }
 
 PublicKey times_factors(const Polynomial& operand) {
@@ -70,16 +62,6 @@ Bytes key_digest(const PublicKey& key) {
 }
 
 }  // namespace
-
-Bytes shake256(const Bytes& input, std::size_t length) {
-  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  std::vector<unsigned char> output(length);
-  if (EVP_DigestInit(hash.get(), EVP_shake256()) != 1 ||
-      EVP_DigestUpdate(hash.get(), input.data(), input.size()) != 1 ||
-      EVP_DigestFinalXOF(hash.get(), output.data(), length) != 1)
-    throw std::runtime_error("OpenSSL has no SHAKE256; check its providers");
-  return {output.begin(), output.end()};
-}
 
 Secret secret_from(const std::string& name) {
   const Bytes stream = shake256(name, 3 * kDegree);

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "oracle/fiat_shamir.hpp"
+
 namespace fpga {
 
 using Bytes = std::string;
@@ -20,7 +22,7 @@ inline constexpr std::int64_t kSecretBound = 3173;   // U
 inline constexpr std::int64_t kErrorBound = 2766;    // L
 inline constexpr std::int64_t kResponseBound = kMaskBound - kSecretBound;
 
-Bytes shake256(const Bytes& input, std::size_t length);
+using oracle::shake256;
 
 using Secret = std::array<Polynomial, 3>;     // s, e1, e2
 using PublicKey = std::array<Polynomial, 2>;  // t1, t2

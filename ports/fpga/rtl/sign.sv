@@ -127,8 +127,8 @@ module sign #(
     if (reset || finished) {hash, multiply, subtract} <= 0;
   end
 
-  // The secret leaves terms of alternating sign in the list. Those are c = -1, so subtracting e c
-  // adds the errors.
+  // Each word of the secret pushes a term at position 0, negative if its index is odd. The last 19
+  // have ten minus signs, so they sum to c = -1, and subtracting e c adds the errors.
   datapath #(.LANES(LANES), .FAST_HASH(FAST_HASH), .KEY_BITS(11), .KEY_PARTS(3)) shared (
       .clk, .idle, .hash, .job, .multiply, .subtract, .done(task_done), .failed(task_failed),
       .in_valid(request_valid && !paused), .in_ready(hash_ready), .in_end(request_end),

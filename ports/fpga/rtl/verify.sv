@@ -104,7 +104,7 @@ module verify #(
   logic [31:0] unused_sum;
   tesla::residue_t unused_result;
 
-  // The key also goes in the place of the products, which is where the hash reads it.
+  // The key also goes in the place of the products, where the hash reads it. COMPARE pushes to walk c.
   datapath #(.LANES(LANES), .FAST_HASH(FAST_HASH), .KEY_BITS(27), .KEY_PARTS(2)) shared (
       .clk, .idle, .hash, .job, .multiply(running[MULTIPLY]), .subtract(running[SUBTRACT]),
       .done(task_done), .failed(task_failed),

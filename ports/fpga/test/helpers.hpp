@@ -50,28 +50,47 @@ inline void load_after_damaged_copies(Core& core, const Bytes& key) {
   EXPECT_EQ(core.load(key), Status::ok);
 }
 
-// Resets a core at moments spread over loading its key, and over a request that gives `expected`.
-// After each reset it must have no key, and must do all that again.
-inline void expect_recovery(Role role, const Bytes& key, const std::vector<Bytes>& frames,
-                            const Bytes& expected) {
+// Offers all the frames at once, so each request waits while the reply before it is stalled.
+inline void expect_replies_in_turn(Role role, const std::vector<Bytes>& frames,
+                                   const std::vector<std::pair<Status, Bytes>>& expected) {
   Core core(role);
-  const std::uint64_t loading = core.request({key}).cycles;
-  const std::uint64_t working = core.request(frames).cycles;
+  core.stall();
+  std::vector<std::pair<Status, Bytes>> found;
+  for (const Reply& reply : core.requests(frames, expected.size()))
+    found.emplace_back(reply.status, reply.data);
+  EXPECT_TRUE(found == expected);
+}
+
+// A key, a request, and the data of its reply.
+struct Work {
+  Bytes key;
+  std::vector<Bytes> frames;
+  Bytes reply;
+};
+
+// Resets a core at moments spread over the first work. Its memories are not wiped, so it must then
+// do other work, for which nothing that they hold is right.
+inline void expect_recovery(Role role, const Work& first, const Work& other) {
+  Core core(role);
+  const std::uint64_t loading = core.request({first.key}).cycles;
+  const std::uint64_t working = core.request(first.frames).cycles;
   const auto recover = [&](std::uint64_t moment) {
     core.reset();
-    ASSERT_EQ(core.load(key), Status::ok) << "after cycle " << moment;
-    const Reply reply = core.request(frames);
+    ASSERT_EQ(core.load(other.key), Status::ok) << "after cycle " << moment;
+    const Reply reply = core.request(other.frames);
     EXPECT_EQ(reply.status, Status::ok) << "after cycle " << moment;
-    EXPECT_EQ(reply.data, expected) << "after cycle " << moment;
+    EXPECT_EQ(reply.data, other.reply) << "after cycle " << moment;
   };
   for (const std::uint64_t moment : {std::uint64_t{20}, loading / 20, loading / 2, loading - 40}) {
     core.reset();
-    ASSERT_FALSE(core.request_for(moment, {key}));
+    ASSERT_TRUE(core.requests_for(moment, {first.key}).empty());
     recover(moment);
   }
   for (const std::uint64_t moment : {std::uint64_t{50}, working / 20, working / 3, working / 2,
                                      working * 3 / 4, working - 2000, working - 30, working - 1}) {
-    ASSERT_FALSE(core.request_for(moment, frames));
+    core.reset();
+    ASSERT_EQ(core.load(first.key), Status::ok);
+    ASSERT_TRUE(core.requests_for(moment, first.frames).empty());
     recover(moment);
   }
 }

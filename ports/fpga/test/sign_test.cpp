@@ -111,12 +111,30 @@ TEST(Signer, WorksFromAnyInitialStateAndWithStalls) {
   }
 }
 
-TEST(Signer, StartsAfreshAfterAResetInMidRun) {
-  const Secret secret = secret_from("reset");
+// Signs its own name, in one attempt.
+Work work_named(const std::string& name) {
+  const Secret secret = secret_from(name);
   const Model model(secret);
-  const Bytes fresh = model.fresh_bytes_for("hello", 1);
-  expect_recovery(Role::sign, key_frame(secret), {fresh + "hello"},
-                  model.attempt(fresh, "hello", 0).signature.packed());
+  const Bytes fresh = model.fresh_bytes_for(name, 1);
+  return {key_frame(secret), {fresh + name}, model.attempt(fresh, name, 0).signature.packed()};
+}
+
+TEST(Signer, AnswersQueuedRequestsInTurn) {
+  const auto [key, frames, packed] = work_named("queue");
+  expect_replies_in_turn(
+      Role::sign, {"", flipped(key, 0), key, frames[0], "", Bytes(31, 'x'), frames[0], frames[0]},
+      {{Status::bad_key, ""},
+       {Status::bad_key, ""},
+       {Status::ok, ""},
+       {Status::ok, packed},
+       {Status::malformed, ""},
+       {Status::malformed, ""},
+       {Status::ok, packed},
+       {Status::ok, packed}});
+}
+
+TEST(Signer, StartsAfreshAfterAResetInMidRun) {
+  expect_recovery(Role::sign, work_named("before"), work_named("after"));
 }
 
 }  // namespace

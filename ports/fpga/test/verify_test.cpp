@@ -123,8 +123,11 @@ TEST(Verifier, RefusesCutOversizeAndChangedSignatures) {
     EXPECT_EQ(judge("hello", good + extra), Status::malformed) << extra.size();
   for (const char fill : {'\0', '\xff'})
     EXPECT_EQ(judge("hello", good.substr(0, 1472) + Bytes(5000, fill)), Status::malformed);
-  for (std::size_t bit = 0; bit < 8 * good.size(); bit += bit < 8 * 1472 ? 2355 : 7)
+  for (std::size_t bit = 0; bit < 8 * good.size(); ++bit) {
+    // A few bits of z, and then those of the challenge.
+    if (bit % (bit < 8 * 1472 ? 2355 : signature_count() < 100 ? 7 : 1) != 0) continue;
     EXPECT_NE(judge("hello", flipped(good, bit)), Status::ok) << bit;
+  }
   for (const Bytes& message : {Bytes(), Bytes("hellp"), Bytes("hello") + '\0'})
     EXPECT_EQ(judge(message, good), Status::rejected);
   EXPECT_EQ(judge("hello", good), Status::ok);
@@ -166,9 +169,28 @@ TEST(Verifier, WorksFromAnyInitialStateAndWithStalls) {
   }
 }
 
+TEST(Verifier, AnswersQueuedRequestsInTurn) {
+  const auto keys = library::generate_keys("queue");
+  const Bytes good = library::sign(keys.secret, "hello");
+  expect_replies_in_turn(Role::verify,
+                         {"", flipped(keys.verifying, 0), keys.verifying, "hello", good, "", "",
+                          "hello", good + '!', "hullo", good, "hello", good},
+                         {{Status::bad_key, ""},
+                          {Status::bad_key, ""},
+                          {Status::ok, ""},
+                          {Status::ok, ""},
+                          {Status::malformed, ""},
+                          {Status::malformed, ""},
+                          {Status::rejected, ""},
+                          {Status::ok, ""}});
+}
+
 TEST(Verifier, StartsAfreshAfterAResetInMidRun) {
-  const auto keys = library::generate_keys("reset");
-  expect_recovery(Role::verify, keys.verifying, {"hello", library::sign(keys.secret, "hello")}, "");
+  const auto work = [](const std::string& name) {
+    const auto keys = library::generate_keys(name);
+    return Work{keys.verifying, {name, library::sign(keys.secret, name)}, ""};
+  };
+  expect_recovery(Role::verify, work("before"), work("after"));
 }
 
 }  // namespace

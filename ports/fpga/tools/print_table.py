@@ -85,8 +85,8 @@ class Report:
             self.misses.append(f"{figure} misses its target of {target}")
 
     def cycles(self) -> list[list[str]]:
-        print("Simulated cycles. A signature has 3.17 attempts; the slides' figure is for one.")
-        heading = ["design", "attempt", "signature", "verify", "slides", "times fewer"]
+        print("Simulated cycles. A signature has 3.17 attempts. We infer that the slides count one.")
+        heading = ["design", "attempt", "signature", "verify", "slides (multipliers)", "times fewer"]
         rows = [[*heading, "secret key", "public key"]]
         for design, target in self.targets.items():
             cycles = json.loads((self.folder / f"{design}.cycles").read_text())
@@ -99,7 +99,7 @@ class Report:
             self.expect(verify <= target.verify, f"{design}: {verify} to verify", target.verify)
             self.expect(factor >= target.factor, f"{design}: the factor {factor}", target.factor)
             ours = [f"{count:,}" for count in (attempt, signature, verify)]
-            theirs = f"{target.rival.cycles:,} ({target.rival.multipliers}x)"
+            theirs = f"{target.rival.cycles:,} ({target.rival.multipliers})"
             keys = [f"{cycles[key]:,}" for key in ("secret_key", "public_key")]
             rows.append([design, *ours, theirs, f"{factor:.1f}", *keys])
         return rows

@@ -16,5 +16,9 @@ module ram #(
   always_ff @(posedge clk) begin
     if (write) words[write_address] <= write_data;
     if (read) read_data <= words[read_address];
+`ifdef VERILATOR
+    // A simulation would give the old word, and so hide a user that does rely on it.
+    if (read && write && read_address == write_address) read_data <= ~words[read_address];
+`endif
   end
 endmodule

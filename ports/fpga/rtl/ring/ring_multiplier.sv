@@ -9,7 +9,7 @@ module ring_multiplier #(
     output logic done,
 
     input logic        load_operand,   // For the next run. It may spoil the products.
-    input logic        write_operand,  // Only to read it back.
+    input logic        write_operand,  // Stores z, to be read back and sent.
     input logic        write_product,
     input logic [ 9:0] write_address,
     input logic [26:0] write_data,     // Signed.
