@@ -85,8 +85,17 @@ class Report:
             self.misses.append(f"{figure} misses its target of {target}")
 
     def cycles(self) -> list[list[str]]:
-        print("Simulated cycles. A signature has 3.17 attempts. We infer that the slides count one.")
-        heading = ["design", "attempt", "signature", "verify", "slides (multipliers)", "times fewer"]
+        print(
+            "Simulated cycles. A signature has 3.17 attempts. We infer that the slides count one."
+        )
+        heading = [
+            "design",
+            "attempt",
+            "signature",
+            "verify",
+            "slides (multipliers)",
+            "times fewer",
+        ]
         rows = [[*heading, "secret key", "public key"]]
         for design, target in self.targets.items():
             cycles = json.loads((self.folder / f"{design}.cycles").read_text())
