@@ -30,6 +30,8 @@ class Stddev {
 
 namespace detail {
 inline constexpr double kEta = 1.8263577596777592;
+// eta0, at which NTRU trapdoors round. There the weight is the same to one part in 2^40.
+inline constexpr double kNarrowEta = 1.2;
 
 // The limit for trapdoors and for what is built on them, which multiply squares of widths.
 inline constexpr double kMaxTrapdoorWidth = 0x1p256;
