@@ -223,18 +223,18 @@ EncryptionParams Codec<EncryptionParams>::read(FieldReader& in, std::string_view
 }
 
 void Codec<EncryptionKey>::write(FieldWriter& out, const EncryptionKey& key) {
-  if (has_authority(key.params().facts())) write_seeded_matrix(out, key.parts(kInternal).matrix());
+  if (has_authority(key.params().facts())) write_key_matrix(out, key.parts(kInternal).matrix());
   write_public_rest(out, key);
 }
 
 EncryptionKey Codec<EncryptionKey>::read(FieldReader& in, std::string_view scheme) {
   std::optional<PublicMatrix> matrix;
-  if (has_authority(entry_named(scheme).facts)) matrix = read_seeded_matrix(in, scheme);
+  if (has_authority(entry_named(scheme).facts)) matrix = read_key_matrix(in, scheme);
   return read_public_rest(in, scheme, matrix);
 }
 
 void Codec<MasterKey>::write(FieldWriter& out, const MasterKey& key) {
-  write_seeded_trapdoor(out, key.trapdoor(kInternal));
+  write_key_trapdoor(out, key.trapdoor(kInternal));
   write_public_rest(out, key.encryption_key());
   out.bytes("master_secret", key.secret(kInternal).bytes);
   const ShortMatrix* setup_secret = key.setup_secret(kInternal);
@@ -245,7 +245,7 @@ void Codec<MasterKey>::write(FieldWriter& out, const MasterKey& key) {
 MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
   if (!has_authority(entry_named(scheme).facts))
     throw_damaged(concat(scheme, " has no master key"));
-  const Trapdoor trapdoor = read_seeded_trapdoor(in, scheme);
+  const Trapdoor trapdoor = read_key_trapdoor(in, scheme);
   const EncryptionKey key = read_public_rest(in, scheme, trapdoor.public_matrix());
   SecretBytes<32> secret;
   Digest digest;

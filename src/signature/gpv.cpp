@@ -8,7 +8,7 @@ namespace postern {
 using detail::Shake256;
 
 VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
-  if (!matrix.seed(detail::kInternal))
+  if (!detail::is_key_matrix(matrix))
     throw ParameterError(
         "a tagged, delegated or imported matrix is no GPV key; use SigningKey::generate");
   matrix_.fingerprint();
@@ -33,7 +33,7 @@ ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& sign
 SigningKey SigningKey::with_sampler(const SamplerOptions& options) const {
   if (options.stddev || options.elliptic || options.bottom_stddev)
     throw ParameterError(
-        "a signature has the one width of its parameters; set only the methods and the precision");
+        "a signature has the widths of its parameters; set only the methods and the precision");
   SigningKey key = *this;
   key.sampler_ = trapdoor_.sampler(options);
   return key;
@@ -45,7 +45,7 @@ Rng SigningKey::signing_stream(const detail::MessageDigest& digest, const Pertur
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
   auto hash = Shake256::for_purpose("gpv signing");
-  detail::sample_pre_of(sampler_).absorb_settings(hash);
+  detail::family_of(sampler_).absorb_settings(hash);
   return detail::rng_from_hash(hash.field(secret_.bytes)
                                    .field(fresh.bytes)
                                    .field(digest)

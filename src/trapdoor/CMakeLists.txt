@@ -2,8 +2,10 @@ postern_module(trapdoor USES lattice SOURCES
   attacks/lwe.cpp
   attacks/sis.cpp
   block_trapdoor.cpp
+  capabilities.cpp
   chooser.cpp
   extension_check.cpp
+  family_sampler.cpp
   files.cpp
   gadget/coset_digits.cpp
   gadget/decoding.cpp
@@ -13,9 +15,14 @@ postern_module(trapdoor USES lattice SOURCES
   gadget/sampler.cpp
   gadget/sampler_kernels.cpp
   gadget/truncated.cpp
+  gadget_params.cpp
   import.cpp
   inversion_check.cpp
+  ntru/params.cpp
+  ntru/trapdoor.cpp
   params.cpp
+  params_files.cpp
+  perturbation/digit_mask.cpp
   perturbation/pool.cpp
   perturbation/sample_pz.cpp
   perturbation/sampler.cpp

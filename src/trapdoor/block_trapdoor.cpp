@@ -25,7 +25,7 @@ constexpr std::size_t kMaxSharedColumns = std::size_t{1} << 32;  // As for any s
 template <class Block>
 void require_fitting(const std::vector<Block>& blocks, std::size_t i, std::size_t count) {
   const TrapdoorParams& params = blocks.front().params();
-  detail::require_exact(params, "blocks");
+  detail::require_one_width(params, "blocks");
   if (blocks[i].params() != params)
     throw ParameterError(concat("block ", i, " has other parameters than block 0; ",
                                 "make all the blocks from one TrapdoorParams"));
@@ -228,7 +228,7 @@ Rng BlockTrapdoor::checked_stream_for(const Matrix<>& target, Rng& rng) const {
                                          .field(public_matrix().fingerprint())
                                          .field(detail::residue_digests(target)));
   for (const PreimageSampler& block : samplers())
-    stream = detail::sample_pre_of(block).stream_for(stream, {});
+    stream = detail::family_of(block).stream_for(stream, {});
   return stream;
 }
 

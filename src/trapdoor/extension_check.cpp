@@ -80,12 +80,13 @@ void require_hiding_extension(const PublicMatrix& matrix, const Matrix<>& extens
 
 void require_left(const PublicMatrix& a, const Matrix<>& b, const Matrix<>& target) {
   require_rows(a.params(), target, "the target");
-  require_exact(a.params(), "chosen targets");
+  require_any_target(a.params(), "chosen targets");
   require_hiding_extension(a, b);
 }
 
 void require_spherical(const PreimageSampler& sampler) {
-  if (sample_pre_of(sampler).sample_p().is_elliptic())
+  if (sampler.params().is_elliptic()) require_one_width(sampler.params(), "SampleLeft");
+  if (sampler.stddev() != sampler.bottom_stddev())
     throw ParameterError(concat("SampleLeft needs one width, and this sampler has ",
                                 sampler.stddev().value(), " and ", sampler.bottom_stddev().value(),
                                 "; give it the trapdoor, or a sampler that is not elliptic"));
@@ -93,6 +94,7 @@ void require_spherical(const PreimageSampler& sampler) {
 
 void require_right(const TrapdoorParams& params, const Matrix<>& f, const ShortMatrix& r,
                    const Matrix<>& tag) {
+  require_one_width(params, "SampleRight");
   require_rows(params, f, "F");
   require_rows(params, tag, "the tag");
   if (r.rows() != f.cols() || r.cols() != params.trapdoor_cols() || tag.cols() != params.rank())
@@ -103,7 +105,7 @@ void require_right(const TrapdoorParams& params, const Matrix<>& f, const ShortM
 
 ChildWidths checked_child_widths(const Trapdoor& parent, const Matrix<>& b) {
   const TrapdoorParams& params = parent.params();
-  require_exact(params, "delegation");
+  require_one_width(params, "delegation");
   require_hiding_extension(parent.public_matrix(), b);
   const Shape shape{parent.public_matrix().cols() + b.cols(), params.trapdoor_cols(),
                     params.ring().degree()};

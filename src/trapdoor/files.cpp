@@ -1,11 +1,11 @@
 #include "postern/trapdoor/files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "postern/lattice/blocks.hpp"
 #include "postern/support/storage.hpp"
+#include "postern/trapdoor/detail/ntru.hpp"
 
 namespace postern::detail {
 namespace {
@@ -53,16 +53,26 @@ void require_file_limit(double bytes, std::string_view object) {
 // The seed expands to a column for each row of the trapdoor, so public keys have its limit too.
 void write_seed(FieldWriter& out, const PublicMatrix& matrix) {
   require_few_rows(trapdoor_shape(matrix.params()));
-  Codec<TrapdoorParams>::write(out, matrix.params());
   out.bytes("seed", matrix.seed(kInternal).value());
 }
 
-std::pair<TrapdoorParams, Seed> read_seed(FieldReader& in, std::string_view scheme) {
-  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+Seed read_seed(FieldReader& in, const TrapdoorParams& params) {
   require_few_rows(trapdoor_shape(params));
   Seed seed;
   in.bytes("seed", seed);
-  return {params, seed};
+  return seed;
+}
+
+Trapdoor read_seed_and_t(FieldReader& in, const TrapdoorParams& params) {
+  const Seed seed = read_seed(in, params);
+  return rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", trapdoor_shape(params)));
+}
+
+Trapdoor read_ntru_secret(FieldReader& in, const TrapdoorParams& params) {
+  const Shape shape{1, 1, params.ring().degree()};
+  ShortMatrix f = read_shorts(in, "f", shape);
+  ShortMatrix g = read_shorts(in, "g", shape);
+  return rebuild_ntru_trapdoor(params, std::move(f), std::move(g), read_shorts(in, "big_f", shape));
 }
 
 void require_digest(FieldReader& in, const PublicMatrix& matrix, std::string_view contents) {
@@ -92,6 +102,7 @@ void write_whole_matrix(FieldWriter& out, const PublicMatrix& matrix) {
 
 PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  if (is_ntru(params)) throw_damaged("field 'seeded' is 0, which no NTRU key has");
   const std::size_t columns = in.number_in("columns", 1, kMaxStoredColumns);
   return checked_if_it_has_digest(
       in, {kInternal, params, read_residues(in, "matrix", params.ring(), params.rank(), columns)});
@@ -100,6 +111,7 @@ PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
 }  // namespace
 
 void require_storable_keys(const TrapdoorParams& params) {
+  if (is_ntru(params)) return;
   require_few_rows(trapdoor_shape(params));
   require_file_limit(residue_bytes(params, params.trapdoor_cols()), "the public key");
   require_file_limit(packed_bytes(trapdoor_shape(params), params.trapdoor_stddev()),
@@ -113,59 +125,23 @@ void require_storable_child(const TrapdoorParams& params, std::size_t cols, Stdd
                      "the delegated trapdoor");
 }
 
-std::string stored_name(const TrapdoorParams& params) {
-  constexpr std::array kNames = {"gpv-128", "gpv-256", "gpv-approx-128", "gpv-approx-256"};
-  const std::string name = params.name();
-  return std::ranges::find(kNames, name) != kNames.end() ? name : "gpv";
-}
-
-void Codec<TrapdoorParams>::write(FieldWriter& out, const TrapdoorParams& params) {
-  out.begin_group("parameters");
-  write_ring(out, params.ring());
-  write_integer(out, "base", params.gadget().base());
-  out.number("rank", params.rank());
-  out.number("dropped_digits", params.dropped_digits());
-  out.number("statistical", params.construction() == Construction::statistical ? 1 : 0);
-  out.number("trapdoor_rows", params.trapdoor_rows());
-  out.real("trapdoor_stddev", params.trapdoor_stddev().value());
-  out.real("trapdoor_cap", params.trapdoor_cap());
-  out.real("stddev", params.stddev().value());
-  write_integer(out, "squared_norm_bound", params.squared_norm_bound());
-  out.end();
-}
-
-TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*scheme*/) {
-  in.begin_group("parameters");
-  RingSpec ring = read_ring_spec(in);
-  // Braces evaluate in order.
-  const TrapdoorSpec spec{.degree = ring.degree,
-                          .moduli = std::move(ring.moduli),
-                          .base = read_integer(in, "base"),
-                          .rank = in.number("rank"),
-                          .dropped_digits = in.number("dropped_digits"),
-                          .construction = in.number_in("statistical", 0, 1) == 1
-                                              ? Construction::statistical
-                                              : Construction::computational};
-  const DecidedWidths widths{.trapdoor_rows = in.number("trapdoor_rows"),
-                             .trapdoor_stddev = trapdoor_width(in.real("trapdoor_stddev")),
-                             .trapdoor_cap = in.real("trapdoor_cap"),
-                             .stddev = trapdoor_width(in.real("stddev")),
-                             .squared_norm_bound = read_integer(in, "squared_norm_bound")};
-  in.end();
-  return {kInternal, spec, widths};
-}
-
-void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix) {
-  write_seed(out, matrix);
-  write_optional_digest(out, matrix);
-  if (out.is_json()) write_residues(out, "uniform", uniform_block(matrix));
+void write_key_matrix(FieldWriter& out, const PublicMatrix& matrix) {
   const TrapdoorParams& params = matrix.params();
+  Codec<TrapdoorParams>::write(out, params);
+  if (!is_ntru(params)) write_seed(out, matrix);
+  write_optional_digest(out, matrix);
+  if (is_ntru(params)) return write_residues(out, "h", matrix.without(Identity{}));
+  if (out.is_json()) write_residues(out, "uniform", uniform_block(matrix));
   write_residues(out, "block",
                  matrix.block(0, params.trapdoor_rows(), params.rank(), params.trapdoor_cols()));
 }
 
-PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
-  const auto [params, seed] = read_seed(in, scheme);
+PublicMatrix read_key_matrix(FieldReader& in, std::string_view scheme) {
+  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  if (is_ntru(params))
+    return checked_if_it_has_digest(
+        in, ntru_matrix(params, read_residues(in, "h", params.ring(), 1, 1)));
+  const Seed seed = read_seed(in, params);
   const std::size_t rank = params.rank();
   const Matrix<> block = read_residues(in, "block", params.ring(), rank, params.trapdoor_cols());
   PublicMatrix matrix = checked_if_it_has_digest(
@@ -177,34 +153,41 @@ PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme) {
   return matrix;
 }
 
-void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
-  write_seed(out, trapdoor.public_matrix());
-  write_shorts(out, "trapdoor", trapdoor.reveal());
+void write_key_trapdoor(FieldWriter& out, const Trapdoor& trapdoor) {
+  Codec<TrapdoorParams>::write(out, trapdoor.params());
+  if (is_ntru(trapdoor.params())) {
+    const auto [f, g, big_f] = ntru_secret_of(trapdoor);
+    write_shorts(out, "f", f);
+    write_shorts(out, "g", g);
+    write_shorts(out, "big_f", big_f);
+  } else {
+    write_seed(out, trapdoor.public_matrix());
+    write_shorts(out, "trapdoor", trapdoor.reveal());
+  }
   out.bytes("public_digest", trapdoor.public_matrix().fingerprint());
 }
 
-Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme) {
-  const auto [params, seed] = read_seed(in, scheme);
-  Trapdoor trapdoor =
-      rebuild_trapdoor(params, seed, read_shorts(in, "trapdoor", trapdoor_shape(params)));
+Trapdoor read_key_trapdoor(FieldReader& in, std::string_view scheme) {
+  const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
+  Trapdoor trapdoor = is_ntru(params) ? read_ntru_secret(in, params) : read_seed_and_t(in, params);
   require_digest(in, trapdoor.public_matrix(), "trapdoor");
   return trapdoor;
 }
 
 void Codec<PublicMatrix>::write(FieldWriter& out, const PublicMatrix& matrix) {
-  out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
-  matrix.seed(kInternal) ? write_seeded_matrix(out, matrix) : write_whole_matrix(out, matrix);
+  out.number("seeded", is_key_matrix(matrix) ? 1 : 0);
+  is_key_matrix(matrix) ? write_key_matrix(out, matrix) : write_whole_matrix(out, matrix);
 }
 
 PublicMatrix Codec<PublicMatrix>::read(FieldReader& in, std::string_view scheme) {
-  return in.number_in("seeded", 0, 1) == 1 ? read_seeded_matrix(in, scheme)
+  return in.number_in("seeded", 0, 1) == 1 ? read_key_matrix(in, scheme)
                                            : read_whole_matrix(in, scheme);
 }
 
 void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
   const PublicMatrix& matrix = trapdoor.public_matrix();
-  out.number("seeded", matrix.seed(kInternal) ? 1 : 0);
-  if (matrix.seed(kInternal)) return write_seeded_trapdoor(out, trapdoor);
+  out.number("seeded", is_key_matrix(matrix) ? 1 : 0);
+  if (is_key_matrix(matrix)) return write_key_trapdoor(out, trapdoor);
   const ShortMatrix& t_or_w = secret_of(trapdoor).w.top.matrix();
   require_few_rows(shape_of(t_or_w), column_bits(matrix.params()));
   write_whole_matrix(out, matrix);
@@ -216,7 +199,7 @@ void Codec<Trapdoor>::write(FieldWriter& out, const Trapdoor& trapdoor) {
 }
 
 Trapdoor Codec<Trapdoor>::read(FieldReader& in, std::string_view scheme) {
-  if (in.number_in("seeded", 0, 1) == 1) return read_seeded_trapdoor(in, scheme);
+  if (in.number_in("seeded", 0, 1) == 1) return read_key_trapdoor(in, scheme);
   const PublicMatrix matrix = read_whole_matrix(in, scheme);
   const Matrix<> tag = read_residues(in, "tag", matrix.ring(), matrix.rows(), matrix.rows());
   const double cap = in.real("cap");

@@ -30,6 +30,16 @@ CappedMatrix checked_top(const TrapdoorParams& params, ShortMatrix top, double c
   return *capped;
 }
 
+std::optional<Stddev> own_bottom(const TrapdoorParams& params) {
+  return params.is_elliptic() ? std::optional(params.bottom_stddev()) : std::nullopt;
+}
+
+Stddev width_for_cap(const TrapdoorParams& params, double cap) {
+  const Stddev spherical = preimage_stddev(params.gadget(), cap);  // Which checks the cap.
+  if (!params.is_elliptic()) return spherical;
+  return trapdoor_width(least_width(params.gadget().stddev().value(), cap, own_bottom(params)));
+}
+
 }  // namespace
 
 Integer bound_for_cap(const Shape& top, double cap) {
@@ -56,7 +66,7 @@ Trapdoor rebuild_trapdoor(const TrapdoorParams& params, const Seed& seed, ShortM
 Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, double cap,
                           Stddev stddev, const std::optional<Matrix<>>& tag) {
   const TrapdoorParams& params = matrix.params();
-  require_exact(params, "import");
+  require_any_target(params, "import");
   const std::size_t cols = params.trapdoor_cols();
   const bool dense = trapdoor.rows() == matrix.cols();
   if (trapdoor.cols() != cols || trapdoor.degree() != params.ring().degree() ||
@@ -64,13 +74,14 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
     throw ParameterError(concat("a trapdoor of ", shape_of(trapdoor), " does not suit a matrix of ",
                                 shape_of(matrix), "; give it ", cols, " columns, and as many rows ",
                                 "as the matrix has columns, or ", cols, " fewer"));
-  require_hiding(params.gadget(), cap, stddev);
+  if (dense) require_one_width(params, "a dense W");
+  require_hiding(params.gadget(), cap, stddev, own_bottom(params));
   TrapdoorTag h;
   if (tag && *tag != h.matrix(params)) h = {params, *tag};
 
   Matrix<> image = matrix.first_cols(Identity{}, trapdoor.rows()) * trapdoor;
   if (!dense) image += matrix.block(0, trapdoor.rows(), params.rank(), cols);
-  if (image != h.matrix(params) * params.gadget())
+  if (image != TruncatedGadget(params).after(h.matrix(params)))
     throw ParameterError(
         concat("the trapdoor does not belong to this matrix: A W is not H G for base ",
                params.gadget().base(), "; check the base, the tag, and that T = [E; R]"));
@@ -81,10 +92,16 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
 
 Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, ShortMatrix trapdoor,
                          const ImportOptions& options) {
+  if (detail::is_ntru(params)) {
+    if (options.tag) detail::require_gadget(params, "tags");
+    if (options.cap)
+      throw ParameterError("an NTRU key keeps to its parameters' cap; set trapdoor_cap in those");
+    return detail::import_ntru_trapdoor(params, matrix, trapdoor);
+  }
   const double cap = options.cap.value_or(params.trapdoor_cap());
   return detail::rebuild_trapdoor(
       PublicMatrix(detail::kInternal, params, matrix), std::move(trapdoor), cap,
-      options.cap ? preimage_stddev(params.gadget(), cap) : params.stddev(), options.tag);
+      options.cap ? detail::width_for_cap(params, cap) : params.stddev(), options.tag);
 }
 
 }  // namespace postern

@@ -20,7 +20,8 @@ struct PublicMatrix::State {
   detail::Lazy<Fingerprint> fingerprint;
 };
 
-PublicMatrix::PublicMatrix(Internal, const TrapdoorParams& params, const Seed& seed, Matrix<> rest)
+PublicMatrix::PublicMatrix(Internal, const TrapdoorParams& params, const std::optional<Seed>& seed,
+                           Matrix<> rest)
     : PreparedMatrix(detail::Identity{}, std::move(rest)),
       state_(detail::Handle<State>::make(*this, params, seed)) {}
 

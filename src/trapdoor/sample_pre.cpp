@@ -1,76 +1,62 @@
-// The bounds of SamplePre, and the keys of its random streams.
+// The bounds of SamplePre, and the checks of its tags.
 #include "postern/trapdoor/sample_pre.hpp"
 
-#include <bit>
+#include <cmath>
 
-#include "postern/lattice/hashing.hpp"
 #include "postern/lattice/sampling.hpp"
-#include "postern/support/detail/lazy.hpp"
 #include "postern/support/error.hpp"
+#include "postern/trapdoor/widths.hpp"
 
 namespace postern::detail {
-
-struct SamplePre::Constants {
-  // The dropped digits sum to under twice the largest term, itself under 32 alpha b^(l-1).
-  Constants(const TrapdoorParams& params, Stddev stddev)
-      : bound(gaussian_bound(stddev)),
-        exact_bound(bound + Integer::from_double(64 * params.error_stddev())) {}
-
-  Integer bound, exact_bound;
-  Lazy<SecretBytes<32>> key;
-  Lazy<Divider> divider;
-};
 
 SamplePre::SamplePre(const Handle<TrapdoorSecret>& secret, const SamplerOptions& options)
     : secret_(secret),
       sample_p_(secret, options),
-      gadget_method_(options.gadget_method),
-      constants_(Handle<Constants>::make(secret->a.params(), sample_p_.stddev())) {}
-
-const Integer& SamplePre::bound(Preimage kind) const noexcept {
-  return kind == Preimage::exact ? constants_->exact_bound : constants_->bound;
+      options_(options),
+      bound_(gaussian_bound(sample_p_.stddev())),
+      // The dropped digits sum to under twice the largest term, itself under 32 alpha b^(l-1).
+      exact_bound_(bound_ + Integer::from_double(64 * secret->a.params().error_stddev())) {
+  if (const TrapdoorParams& params = secret->a.params(); is_truncated(params))
+    mask_.emplace(params, secret->h.value(), sample_p_.precision());
 }
 
-void SamplePre::absorb_settings(Shake256& hash) const {
-  hash.field(kSamplerVersion)
-      .field(std::bit_cast<std::uint64_t>(sample_p_.stddev().value()))
-      .field(std::bit_cast<std::uint64_t>(sample_p_.bottom_stddev().value()))
-      .field(static_cast<std::uint64_t>(sample_p_.method()))
-      .field(static_cast<std::uint64_t>(gadget_method_))
-      .field(static_cast<std::uint64_t>(sample_p_.precision()));
+FamilySampler::Settings SamplePre::settings() const noexcept {
+  return {sample_p_.stddev(), sample_p_.bottom_stddev(), options_.method, options_.gadget_method,
+          sample_p_.precision()};
 }
 
-Rng SamplePre::stream_for(Rng& rng,
-                          std::initializer_list<std::reference_wrapper<const Matrix<>>> inputs,
-                          std::string_view purpose) const {
-  // All that a preimage depends on, but for its target. The matrix and W together fix the tag.
-  const SecretBytes<32>& key = constants_->key.get([&] {
-    SecretBytes<32> digest;
-    auto hash = Shake256::for_purpose("preimage sampler");
-    hash.field(secret_->w.top.digest().bytes).field(secret_->a.fingerprint());
-    absorb_settings(hash);
-    hash.squeeze(digest.bytes);
-    return digest;
-  });
-  SecretBytes<32> fresh;
-  rng.fill(fresh.bytes);
-  auto hash = Shake256::for_purpose(purpose);
-  hash.field(key.bytes).field(fresh.bytes);
-  for (const Matrix<>& input : inputs) hash.field(residue_digests(input));
-  return rng_from_hash(hash);
+double SamplePre::norm_bound() const {
+  const TrapdoorParams& params = secret_->a.params();
+  if (secret_->a.cols() == params.cols() && sample_p_.stddev() == params.stddev() &&
+      sample_p_.bottom_stddev() == params.bottom_stddev())
+    return params.norm_bound();
+  const PreimageWidths x{.degree = params.ring().degree(),
+                         .rank = params.rank(),
+                         .top_rows = secret_->w.top.rows(),
+                         .bottom_rows = secret_->w.identity_rows,
+                         .top = sample_p_.stddev().value(),
+                         .bottom = sample_p_.bottom_stddev().value(),
+                         .error = params.error_stddev()};
+  return std::sqrt(x.squared_norm_bound());
+}
+
+Handle<FamilySampler> SamplePre::with_options(const SamplerOptions& options) const {
+  return Handle<FamilySampler>(std::make_shared<const SamplePre>(secret_, options));
 }
 
 FreshTag SamplePre::fresh_tag(const Poly<>& h) const {
-  const Ring& ring = secret_->a.ring();
-  require_exact(secret_->a.params(), "tags");
+  const TrapdoorParams& params = secret_->a.params();
+  const Ring& ring = params.ring();
+  require_any_target(params, "tags");
   require_same_ring(ring, h.ring());
   if (secret_->w.identity_rows == 0)
     throw ParameterError("a dense trapdoor has no gadget block to retag; tag its parent instead");
-  Division divide = constants_->divider.get([&] { return Divider(ring); }).by(h);
-  if (!divide)
+  FreshTag tag{&*secret_, divider_.get([&] { return Divider(ring); }).by(h), std::nullopt};
+  if (!tag.divide)
     throw ParameterError(concat("the tag has no inverse in the ring (", ring, "); choose another, ",
                                 "or take tags from FixedWeightTags, which all have one"));
-  return {&*secret_, std::move(divide)};
+  if (mask_) tag.mask.emplace(params, &h.matrix(), sample_p_.precision());
+  return tag;
 }
 
 }  // namespace postern::detail

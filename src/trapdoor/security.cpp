@@ -40,14 +40,29 @@ SecurityEstimate estimate_under(const TrapdoorParams& root, std::size_t cols, do
   return estimate;
 }
 
+// (g, -f) is a short vector in the lattice of [1, h], like the error and the secret of n samples.
+SecurityEstimate estimate_ntru(const TrapdoorParams& params) {
+  const std::size_t n = params.ring().degree();
+  const Integer& q = params.ring().modulus();
+  const LweEstimate key = estimate_lwe({n, q, params.trapdoor_stddev(), n});
+  const double sis = attack_preimages(params, params.cols(), params.norm_bound()).bits;
+  const auto [direct, caveat] = attack_sis({n, q, 2 * n, params.norm_bound()});
+  SecurityEstimate estimate{within_seed(key.usvp), within_seed(sis), key, key.caveats, sis,
+                            within_seed(direct)};
+  if (caveat) estimate.caveats.push_back(*caveat);
+  return estimate;
+}
+
 }  // namespace
 
 SecurityEstimate estimate_security(const TrapdoorParams& params) {
+  if (detail::is_ntru(params)) return estimate_ntru(params);
   return estimate_under(params, params.cols(), params.norm_bound());
 }
 
 SecurityEstimate estimate_security(const Trapdoor& trapdoor) {
   const PublicMatrix& matrix = trapdoor.public_matrix();
+  if (detail::is_ntru(matrix.params())) return estimate_ntru(matrix.params());
   SecurityEstimate estimate = estimate_under(matrix.params(), matrix.cols(), trapdoor.norm_bound());
   if (!matrix.seed(detail::kInternal))
     estimate.caveats.emplace_back(

@@ -4,6 +4,7 @@
 
 #include "postern/trapdoor/files.hpp"
 #include "postern/trapdoor/security.hpp"
+#include "postern/trapdoor/widths.hpp"
 
 namespace postern {
 namespace {
@@ -40,26 +41,51 @@ std::size_t envelope_bytes(const TrapdoorParams& params) {
       .size();
 }
 
+// A secret key also has the public key's digest, and a secret for signing.
+std::size_t secret_key_bytes(const TrapdoorParams& params) {
+  const std::size_t n = params.ring().degree();
+  const double t = params.trapdoor_stddev().value();
+  if (!detail::is_ntru(params))
+    return 3 * kSeedBytes + gaussian_bytes(n * params.trapdoor_cols() * params.trapdoor_rows(), t);
+  // F is about as long as f, plus f times a polynomial that is uniform within 1/2.
+  const double big_f = t * std::sqrt(1 + static_cast<double>(n) / 12);
+  return 2 * kSeedBytes + gaussian_bytes(2 * n, t) + gaussian_bytes(n, big_f);
+}
+
+std::size_t public_key_bytes(const TrapdoorParams& params) {
+  const bool ntru = detail::is_ntru(params);
+  std::size_t residue_bits = 0;
+  for (const Integer& modulus : params.ring().moduli()) residue_bits += (modulus - 1).bit_length();
+  const Integer row = Integer(params.ring().degree()) * (ntru ? 1 : params.trapdoor_cols());
+  const Integer bytes = (row * params.rank() * residue_bits + 7) / 8;
+  return (ntru ? 0 : kSeedBytes) + static_cast<std::size_t>(bytes.to_int64());
+}
+
 }  // namespace
 
-std::size_t detail::signature_bytes(std::size_t coefficients, double stddev) {
-  return kSaltBytes + gaussian_bytes(coefficients, stddev);
+std::size_t detail::signature_bytes(const PreimageWidths& x) {
+  const std::size_t top = x.degree * (x.top_rows - x.rank);
+  const std::size_t bottom = x.degree * x.bottom_rows;
+  return kSaltBytes + (x.bottom == x.top
+                           ? gaussian_bytes(top + bottom, x.top)
+                           : gaussian_bytes(top, x.top) + gaussian_bytes(bottom, x.bottom));
 }
 
 SizeEstimate estimate_sizes(const TrapdoorParams& params) {
-  const std::size_t degree = params.ring().degree();
-  const std::size_t row = degree * params.trapdoor_cols();
-  const std::size_t tail = degree * (params.cols() - params.rank());
-  std::size_t residue_bits = 0;
-  for (const Integer& modulus : params.ring().moduli()) residue_bits += (modulus - 1).bit_length();
-  const Integer public_bytes = (Integer(row) * params.rank() * residue_bits + 7) / 8;
-  // A secret key has the public seed, the public key's digest, and a secret for signing.
-  return {.public_key_bytes = kSeedBytes + static_cast<std::size_t>(public_bytes.to_int64()),
-          .secret_key_bytes = 3 * kSeedBytes + gaussian_bytes(row * params.trapdoor_rows(),
-                                                              params.trapdoor_stddev().value()),
-          .signature_bytes = detail::signature_bytes(tail, params.stddev().value()),
-          .max_signature_bytes =
-              envelope_bytes(params) + kSaltBytes + most_rice_bytes(tail, params.norm_bound())};
+  const std::size_t n = params.ring().degree();
+  const detail::PreimageWidths x{.degree = n,
+                                 .rank = params.rank(),
+                                 .top_rows = params.trapdoor_rows(),
+                                 .bottom_rows = params.trapdoor_cols(),
+                                 .top = params.stddev().value(),
+                                 .bottom = params.bottom_stddev().value(),
+                                 .error = params.error_stddev()};
+  // An elliptic signature codes its bottom apart, and a valid one may have its whole norm there.
+  const std::size_t apart = params.is_elliptic() ? x.bottom_rows : 0;
+  std::size_t most = envelope_bytes(params) + kSaltBytes +
+                     most_rice_bytes(n * (params.cols() - x.rank - apart), params.norm_bound());
+  if (apart != 0) most += most_rice_bytes(n * apart, params.norm_bound());
+  return {public_key_bytes(params), secret_key_bytes(params), detail::signature_bytes(x), most};
 }
 
 }  // namespace postern

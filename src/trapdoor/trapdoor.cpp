@@ -8,7 +8,7 @@ namespace postern {
 namespace detail {
 
 TrapdoorTag::TrapdoorTag(const TrapdoorParams& params, const Matrix<>& h) {
-  require_exact(params, "tags");
+  require_any_target(params, "tags");
   require_same_ring(params.ring(), h.ring());
   if (h.rows() != params.rank() || h.cols() != params.rank())
     throw ParameterError(concat("a ", h.rows(), " x ", h.cols(), " tag does not suit rank ",
@@ -37,31 +37,46 @@ TrapdoorSecret::TrapdoorSecret(const PublicMatrix& matrix, const CappedMatrix& t
 }  // namespace detail
 
 using detail::kInternal;
+using detail::secret_of;
+
+namespace {
+
+const detail::ShortFactor& factor_of(const Trapdoor& trapdoor) {
+  if (detail::is_ntru(trapdoor.params()))
+    throw ParameterError("an NTRU trapdoor has no T or W; call short_basis for its secret");
+  return secret_of(trapdoor).w;
+}
+
+}  // namespace
 
 Trapdoor::Trapdoor(detail::TrapdoorSecret secret)
-    : sampler_({detail::Handle<detail::TrapdoorSecret>::make(std::move(secret)), {}}) {}
+    : sampler_(detail::Handle<detail::FamilySampler>(std::make_shared<const detail::SamplePre>(
+          detail::Handle<detail::TrapdoorSecret>::make(std::move(secret)), SamplerOptions()))) {}
+
+Matrix<> Trapdoor::tag() const { return secret_of(*this, "tags").h.matrix(params()); }
 
 const ShortMatrix& Trapdoor::reveal() const {
+  const detail::ShortFactor& w = factor_of(*this);
   if (is_dense())
     throw ParameterError(detail::concat("a dense trapdoor has no T, since all ",
                                         public_matrix().cols(),
                                         " rows of its W are secret; call reveal_whole for W"));
-  return secret().w.top.matrix();
+  return w.top.matrix();
 }
 
 ShortMatrix Trapdoor::reveal_whole() const {
-  const ShortMatrix& top = secret().w.top.matrix();
+  const ShortMatrix& top = factor_of(*this).top.matrix();
   return is_dense() ? top : above(top, ShortMatrix::identity(top.degree(), top.cols()));
 }
 
 Trapdoor Trapdoor::with_tag(const Matrix<>& new_tag) const {
-  detail::TrapdoorSecret retagged = secret();
+  detail::TrapdoorSecret retagged = secret_of(*this, "tags");
   retagged.h = {params(), new_tag};
   const std::size_t first = retagged.w.top.rows();
   if (retagged.w.identity_rows == 0)
     throw ParameterError("a dense trapdoor has no gadget block to retag; tag its parent instead");
   Matrix<> matrix = public_matrix().matrix();
-  matrix.add_block(0, first, (new_tag - tag()) * params().gadget());
+  matrix.add_block(0, first, detail::TruncatedGadget(params()).after(new_tag - tag()));
   retagged.a = {kInternal, params(), std::move(matrix)};
   return Trapdoor(std::move(retagged));
 }

@@ -63,15 +63,38 @@ double detail::dropped_error(double alpha, const Integer& base, std::size_t drop
   return alpha * std::sqrt(ratio(power(square, dropped) - 1, square - 1));
 }
 
-double detail::squared_norm_bound(std::size_t degree, std::size_t columns, double stddev,
-                                  std::size_t rank, double error) {
-  return 1.1 * 1.1 * stddev * stddev * static_cast<double>(degree * columns) +
-         1.1 * 1.1 * error * error * static_cast<double>(degree * rank);
+// Jeudy and Sanders perturb the lowest digit by phi alpha w, and each other one by s_m.
+double detail::masked_error(double alpha, const Integer& base, std::size_t dropped,
+                            double tag_bound) {
+  if (dropped == 0) return 0;
+  const double tagged = alpha * tag_bound;
+  const double s_m = slack(alpha) * std::sqrt(tagged * tagged + kEta * kEta);
+  const double lowest = slack(alpha) * tagged;
+  const double others = dropped_error(s_m * base.to_double(), base, dropped - 1);
+  return std::sqrt(lowest * lowest + others * others);
 }
 
-void detail::require_hiding(const Gadget& gadget, double cap, Stddev stddev) {
-  const double least = preimage_width(gadget.stddev().value(), cap);
-  if (!(cap > 0) || stddev.value() < least * (1 - 1e-9))
+double detail::PreimageWidths::squared_norm_bound() const {
+  const auto share = [&](double width, std::size_t rows) {
+    return 1.1 * 1.1 * width * width * static_cast<double>(degree * rows);
+  };
+  // Named sets rest on the last bit of the sum at one width.
+  const double whole = bottom == top ? share(top, top_rows + bottom_rows)
+                                     : share(top, top_rows) + share(bottom, bottom_rows);
+  return whole + share(error, rank);
+}
+
+// The margin lets the spherical width pass as both, whichever way the formulas round.
+double detail::least_width(double alpha, double cap, std::optional<Stddev> bottom) {
+  if (!bottom) return preimage_width(alpha, cap);
+  const double needed = top_width(alpha, cap, bottom->value());
+  return needed * (1 - kWidthMargin) <= bottom->value() ? bottom->value() : needed;
+}
+
+void detail::require_hiding(const Gadget& gadget, double cap, Stddev stddev,
+                            std::optional<Stddev> bottom) {
+  const double least = least_width(gadget.stddev().value(), cap, bottom);
+  if (!(cap > 0) || stddev.value() < least * (1 - kWidthMargin) || stddev < bottom)
     throw ParameterError(concat("preimage width ", stddev.value(),
                                 " cannot hide a trapdoor with the cap ", cap,
                                 "; the cap must be positive, and the width at least ", least));

@@ -5,6 +5,7 @@
 
 #include "ntru/basis.hpp"
 #include "postern/math/precision.hpp"
+#include "postern/math/stddev.hpp"
 #include "postern/support/detail/buffer.hpp"
 
 namespace postern::detail {

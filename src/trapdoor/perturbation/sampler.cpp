@@ -6,51 +6,42 @@
 #include "gadget/state.hpp"
 #include "perturbation/correlated_sampler.hpp"
 #include "postern/lattice/sampling.hpp"
-#include "postern/support/detail/fork.hpp"
 #include "postern/support/error.hpp"
 #include "postern/trapdoor/perturbation.hpp"
 #include "postern/trapdoor/widths.hpp"
 
-namespace postern {
-namespace detail {
+namespace postern::detail {
 namespace {
-
-Stddev checked_width(const SamplerOptions& options, Stddev least) {
-  const Stddev stddev = trapdoor_width(options.stddev.value_or(least).value());
-  if (stddev < least)
-    throw ParameterError(concat("preimage width ", stddev.value(),
-                                " would leak the trapdoor; choose ",
-                                std::ceil(least.value() * (1 + 1e-5)), " or more"));
-  return stddev;
-}
 
 struct Widths {
   Stddev top, bottom;  // top >= bottom, so one bound serves both.
 };
 
 Widths checked_widths(const TrapdoorSecret& secret, const SamplerOptions& options) {
-  if (!options.elliptic && !options.bottom_stddev) {
-    const Stddev stddev = checked_width(options, secret.stddev);
+  const TrapdoorParams& params = secret.a.params();
+  if (!params.is_elliptic() && !options.elliptic && !options.bottom_stddev) {
+    const Stddev stddev = checked_width(options.stddev, secret.stddev);
     return {stddev, stddev};
   }
-  require_exact(secret.a.params(), "preimages of two widths");
+  require_any_target(params, "preimages of two widths");
   if (secret.w.identity_rows == 0)
     throw ParameterError(concat("a dense trapdoor has no bottom to narrow, since all ",
                                 secret.a.cols(), " rows of its W are secret; sample at one width, ",
                                 "of ", std::ceil(secret.stddev.value()), " or more"));
-  const double alpha = secret.a.params().gadget().stddev().value();
-  const Stddev bottom = trapdoor_width(options.bottom_stddev ? options.bottom_stddev->value()
-                                                             : default_bottom_width(alpha));
+  const double alpha = params.gadget().stddev().value();
+  const double usual =
+      params.is_elliptic() ? params.bottom_stddev().value() : default_bottom_width(alpha);
+  const Stddev bottom =
+      trapdoor_width(options.bottom_stddev ? options.bottom_stddev->value() : usual);
   if (options.stddev && *options.stddev < bottom)
     throw ParameterError(concat("top width ", options.stddev->value(),
                                 " is under the bottom width ", bottom.value(),
                                 "; choose a wider top, or a narrower bottom"));
-  // The margin lets the spherical width pass as both, whichever way the formulas round.
-  constexpr double kMargin = 1e-9;
-  const double needed = top_width(alpha, secret.w.top.cap(), bottom.value());
-  const double least = needed * (1 - kMargin) <= bottom.value() ? bottom.value() : needed;
+  const double least = params.is_elliptic() && bottom == params.bottom_stddev()
+                           ? secret.stddev.value()
+                           : least_width(alpha, secret.w.top.cap(), bottom);
   const Stddev top = trapdoor_width(options.stddev ? options.stddev->value() : least);
-  if (top.value() < least * (1 - kMargin))
+  if (top.value() < least * (1 - kWidthMargin))
     throw ParameterError(concat("top width ", top.value(), " would leak the trapdoor beside the ",
                                 "bottom width ", bottom.value(), "; choose ",
                                 std::ceil(least * (1 + 1e-5)), " or more, or a wider bottom"));
@@ -66,6 +57,15 @@ std::unique_ptr<const CorrelatedSampler> make_sampler(PerturbationMethod method,
 
 }  // namespace
 
+Stddev checked_width(std::optional<Stddev> chosen, Stddev least) {
+  const Stddev stddev = trapdoor_width(chosen.value_or(least).value());
+  if (stddev < least)
+    throw ParameterError(concat("preimage width ", stddev.value(),
+                                " would leak the trapdoor; choose ",
+                                std::ceil(least.value() * (1 + 1e-5)), " or more"));
+  return stddev;
+}
+
 Precision default_precision(const TrapdoorParams& params) {
   return params.name() == "gpv" ? Precision::standard : Precision::high;
 }
@@ -74,7 +74,6 @@ struct PerturbationSampler::State {
   State(const Handle<TrapdoorSecret>& secret_in, const SamplerOptions& options)
       : secret(secret_in),
         widths(checked_widths(*secret, options)),
-        method(options.method),
         precision(options.precision.value_or(default_precision(secret->a.params()))),
         bound(gaussian_bound(widths.top)) {
     const double alpha = secret->a.params().gadget().stddev().value();
@@ -91,8 +90,8 @@ struct PerturbationSampler::State {
       if (const Integer tight = gaussian_bound(widths.bottom); limbs_for(tight) == limbs_for(bound))
         bottom_bound = tight;
     }
-    top_sampler = make_sampler(method, {tables_of(secret->a.ring()).field(), widths.top, weight,
-                                        &secret->w.top.gram(), precision});
+    top_sampler = make_sampler(options.method, {tables_of(secret->a.ring()).field(), widths.top,
+                                                weight, &secret->w.top.gram(), precision});
   }
 
   Parts sample(Rng& rng) const {
@@ -123,7 +122,6 @@ struct PerturbationSampler::State {
 
   Handle<TrapdoorSecret> secret;
   Widths widths;
-  PerturbationMethod method;
   Precision precision;
   Integer bound;
   Integer bottom_bound = bound;
@@ -132,62 +130,16 @@ struct PerturbationSampler::State {
   std::unique_ptr<const CorrelatedSampler> top_sampler;
 };
 
-}  // namespace detail
-
-using detail::PerturbationSampler;
-
-struct Perturbation::State {
-  detail::Handle<PerturbationSampler::State> owner;
-  PerturbationSampler::Parts parts;
-  std::uint64_t fork_depth = detail::fork_depth();
-  detail::SecretBytes<32> nonce{};  // Set if it was drawn offline.
-};
-
-Perturbation::Perturbation(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
-Perturbation::Perturbation(Perturbation&&) noexcept = default;
-Perturbation& Perturbation::operator=(Perturbation&&) noexcept = default;
-Perturbation::~Perturbation() = default;
-
-Perturbation::State& Perturbation::usable() const {
-  if (!state_) throw StateError("this perturbation was already used or moved; sample a new one");
-  if (state_->fork_depth != detail::fork_depth())
-    throw StateError(
-        "this perturbation belongs to the parent process; sample a new one after fork");
-  return *state_;
-}
-
-std::span<const std::byte> Perturbation::nonce(detail::Internal) const {
-  return usable().nonce.bytes;
-}
-ShortMatrix Perturbation::reveal(detail::Internal) const { return usable().parts.p; }
-
 PerturbationSampler::PerturbationSampler(const Handle<TrapdoorSecret>& secret,
                                          const SamplerOptions& options)
     : state_(Handle<State>::make(secret, options)) {}
 
 Stddev PerturbationSampler::stddev() const noexcept { return state_->widths.top; }
 Stddev PerturbationSampler::bottom_stddev() const noexcept { return state_->widths.bottom; }
-PerturbationMethod PerturbationSampler::method() const noexcept { return state_->method; }
 Precision PerturbationSampler::precision() const noexcept { return state_->precision; }
 
-Perturbation PerturbationSampler::sample(Rng& stream) const {
-  return Perturbation(
-      std::make_unique<Perturbation::State>(Perturbation::State{state_, state_->sample(stream)}));
+PerturbationSampler::Parts PerturbationSampler::sample(Rng& stream) const {
+  return state_->sample(stream);
 }
 
-Perturbation PerturbationSampler::sample_offline(Rng& rng) const {
-  Rng stream = unrepeatable(rng);
-  Perturbation perturbation = sample(stream);
-  stream.fill(perturbation.state_->nonce.bytes);
-  return perturbation;
-}
-
-PerturbationSampler::Parts PerturbationSampler::spend(Perturbation&& perturbation) const {
-  if (perturbation.usable().owner != state_)
-    throw ParameterError(
-        "this perturbation was made by another key or sampler; use it with that one");
-  const Perturbation spent = std::move(perturbation);
-  return std::move(spent.state_->parts);
-}
-
-}  // namespace postern
+}  // namespace postern::detail

@@ -10,7 +10,7 @@
 namespace postern::detail {
 
 struct GpvCodec {
-  static constexpr std::string_view kFamily = "gpv";
+  static constexpr std::string_view kFamily = kTrapdoorSchemes;
   static constexpr bool kSecret = false;
   static std::string scheme(const auto& object) { return stored_name(object.params()); }
 };

@@ -1,7 +1,7 @@
 // The hash-and-sign signatures of Gentry, Peikert and Vaikuntanathan, over a ring as in section 4.4
 // of Gür et al. Departures: there a signature carries no salt, and its norm is not tested. Both
-// are needed. B is the parameters' norm_bound(), and d their rank.
-// docs/references.md gives the papers, and docs/notation.md the other letters.
+// are needed. The trapdoor may be of any family. B is the parameters' norm_bound(), and d their
+// rank. docs/references.md gives the papers, and docs/notation.md the other letters.
 #pragma once
 
 #include <array>
@@ -160,13 +160,13 @@ inline SigningKey SigningKey::generate(const TrapdoorParams& params, Rng& rng) {
 
 // Sign:  salt <- uniform
 //        u     = H(salt, message)
-//        x    <- SamplePre(A, u)       start again in the rare case that |x| > B
+//        x    <- SamplePre(A, u)       start again if |x| > B
 //        send the salt, and x without its first d rows
 inline Signature SigningKey::sign_with(const Message& message, Perturbation* offline,
                                        Rng& rng) const {
   const auto digest = detail::digest_of(message, verifying_key_.fingerprint());
   Rng stream = signing_stream(digest, offline, rng);
-  const detail::SamplePre& sample_pre = detail::sample_pre_of(sampler_);
+  const detail::FamilySampler& family = detail::family_of(sampler_);
   const std::size_t d = params().rank();
 
   constexpr int kAttempts = 256;  // Even at the smallest sizes most preimages meet the bound.
@@ -175,8 +175,9 @@ inline Signature SigningKey::sign_with(const Message& message, Perturbation* off
     stream.fill(salt);
     detail::declassify(std::span(salt));  // Part of the signature, if this attempt is kept.
     const Matrix<> u = detail::hash_to_target(params(), salt, digest);
-    ShortMatrix x = offline != nullptr && attempt == 0 ? sample_pre(u, std::move(*offline), stream)
-                                                       : sample_pre(u, stream);
+    ShortMatrix x = offline != nullptr && attempt == 0
+                        ? family.preimage(u, std::move(*offline), stream)
+                        : family.preimage(u, family.perturb(stream), stream);
     // The distribution of x, and so of this verdict, is the same for every key.
     if (detail::declassified(x.squared_norm_exceeds(params().squared_norm_bound()))) continue;
     return {params(), salt, detail::published(std::move(x).row_range(d, params().cols() - d))};

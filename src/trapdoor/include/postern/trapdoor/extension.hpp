@@ -34,9 +34,9 @@ ChildWidths checked_child_widths(const Trapdoor& parent, const Matrix<>& b);
 /// imitate.
 inline ShortMatrix sample_left(const PreimageSampler& sampler, const Matrix<>& extension,
                                const Matrix<>& target, Rng& rng) {
-  const detail::SamplePre& sample_pre = detail::sample_pre_of(sampler);
+  const detail::SamplePre& sample_pre = detail::sample_pre_of(sampler, "SampleLeft");
   detail::require_spherical(sampler);
-  detail::require_left(sample_pre.secret()->a, extension, target);
+  detail::require_left(sample_pre.matrix(), extension, target);
   Rng stream = sample_pre.stream_for(rng, {extension, target});
 
   const ShortMatrix x2 = sample_gaussian(extension.ring().degree(), extension.cols(), target.cols(),

@@ -9,9 +9,11 @@
 
 namespace postern::detail {
 
-// The scheme that a file gives. Readers hold it against the contents, so the names are those of
-// format version 1 for good: a set that is named later is still stored as "gpv".
+// The scheme that a file gives. Readers hold it against the contents, so parameters keep the name
+// that they were first stored with: a set that is named later is still stored as "gpv".
 std::string stored_name(const TrapdoorParams& params);
+
+inline constexpr std::string_view kTrapdoorSchemes = "gpv/ntru/falcon";  // How those names start.
 
 // These throw ParameterError, before the work, for what could be made but not stored: a generated
 // key pair, and a trapdoor of that many columns delegated by a parent of that width.
@@ -19,15 +21,15 @@ void require_storable_keys(const TrapdoorParams& params);
 void require_storable_child(const TrapdoorParams& params, std::size_t cols, Stddev parent_width);
 
 // For the keys of schemes, which hold what generate_trapdoor made.
-void write_seeded_matrix(FieldWriter& out, const PublicMatrix& matrix);
-PublicMatrix read_seeded_matrix(FieldReader& in, std::string_view scheme);
-void write_seeded_trapdoor(FieldWriter& out, const Trapdoor& trapdoor);
-Trapdoor read_seeded_trapdoor(FieldReader& in, std::string_view scheme);
+void write_key_matrix(FieldWriter& out, const PublicMatrix& matrix);
+PublicMatrix read_key_matrix(FieldReader& in, std::string_view scheme);
+void write_key_trapdoor(FieldWriter& out, const Trapdoor& trapdoor);
+Trapdoor read_key_trapdoor(FieldReader& in, std::string_view scheme);
 
 template <>
 struct Codec<TrapdoorParams> {
   static constexpr std::string_view kKind = "parameters";
-  static constexpr std::string_view kFamily = "gpv";
+  static constexpr std::string_view kFamily = kTrapdoorSchemes;
   static constexpr bool kSecret = false;
   static std::string scheme(const TrapdoorParams& params) { return stored_name(params); }
   static void write(FieldWriter& out, const TrapdoorParams& params);

@@ -23,6 +23,14 @@ enum class Construction : std::uint8_t {
   statistical,
 };
 
+/// The kind of secret that opens a public matrix. docs/choosing.md compares them.
+enum class TrapdoorFamily : std::uint8_t {
+  gadget,  ///< A short W with A W = G. Only these have tags, delegation and inversion.
+  /// A short basis for A = [1, h]. It has the smallest keys and preimages. It takes a degree from 2
+  /// to 2048 and one prime q with 4 n < q < 2^40, and of the other fields only the cap.
+  ntru,
+};
+
 /// Trapdoor parameters, unchecked. Fill them in by field name; the first four are a RingSpec's.
 struct TrapdoorSpec {
   std::size_t degree = 0;
@@ -38,10 +46,28 @@ struct TrapdoorSpec {
   /// t, the width of the trapdoor's coefficients: eta, or what a statistical construction needs.
   std::optional<Stddev> trapdoor_stddev{};
   /// S, the cap on the trapdoor's largest singular value. By default about nine draws in ten pass.
+  /// For NTRU it is gamma sqrt(q), and caps the Gram-Schmidt norms of the basis in every slot.
   std::optional<double> trapdoor_cap{};
+  TrapdoorFamily family = TrapdoorFamily::gadget;
+  /// Gives the bottom of every preimage a narrow width of its own. With dropped digits it makes a
+  /// truncated gadget, which unlike an approximate trapdoor takes chosen targets and tags.
+  bool elliptic = false;
+  /// That width, by default about 1.5 alpha. Setting it implies `elliptic`.
+  std::optional<Stddev> bottom_stddev{};
+  /// w, for a truncated gadget: the largest singular value that a tag may have. The sum of the
+  /// magnitudes of its coefficients always does. The default is 1.
+  std::optional<double> tag_bound{};
 };
 
 namespace detail {
+
+struct EllipticWidths {
+  Stddev bottom_stddev;
+  double tag_bound = 1;
+  double error_stddev = 0;  // Of a truncated gadget.
+
+  friend bool operator==(const EllipticWidths&, const EllipticWidths&) = default;
+};
 
 // What files store, so that a better formula never changes the meaning of an old key.
 struct DecidedWidths {
@@ -50,6 +76,7 @@ struct DecidedWidths {
   double trapdoor_cap;
   Stddev stddev;
   Integer squared_norm_bound;
+  std::optional<EllipticWidths> elliptic{};
 
   friend bool operator==(const DecidedWidths&, const DecidedWidths&) = default;
 };
@@ -67,26 +94,31 @@ class TrapdoorParams {
 
   /// The named set that these equal, or "gpv".
   std::string name() const;
-  const Ring& ring() const noexcept { return gadget().ring(); }
-  const Gadget& gadget() const noexcept;
+  TrapdoorFamily family() const noexcept;
+  const Ring& ring() const noexcept;
+  const Gadget& gadget() const;  ///< Throws ParameterError for NTRU, which has none.
   std::size_t rank() const noexcept;
   std::size_t dropped_digits() const noexcept;
   Construction construction() const noexcept;
-  /// The trapdoor's shape: by default 2 d rows, and d (k - l) columns.
+  /// The trapdoor's shape: by default 2 d rows, and d (k - l) columns. An NTRU basis has 2 rows,
+  /// and no columns of a gadget.
   std::size_t trapdoor_rows() const noexcept { return widths().trapdoor_rows; }
-  std::size_t trapdoor_cols() const noexcept {
-    return rank() * (gadget().digits() - dropped_digits());
-  }
+  std::size_t trapdoor_cols() const noexcept;
   /// m, the length of a preimage.
   std::size_t cols() const noexcept { return trapdoor_rows() + trapdoor_cols(); }
   Stddev trapdoor_stddev() const noexcept { return widths().trapdoor_stddev; }
   double trapdoor_cap() const noexcept { return widths().trapdoor_cap; }
-  /// s, the default and the least width of a preimage.
+  /// s, the default and the least width of a preimage, or s_t, that of an elliptic one's top.
   Stddev stddev() const noexcept { return widths().stddev; }
-  /// e, the width of the error that dropped digits leave; 0 for an exact trapdoor.
+  bool is_elliptic() const noexcept { return widths().elliptic.has_value(); }
+  /// s_b, the width of the last trapdoor_cols() polynomials. It is s unless the set is elliptic.
+  Stddev bottom_stddev() const noexcept { return elliptic().bottom_stddev; }
+  /// w. It limits only the tags of a truncated gadget.
+  double tag_bound() const noexcept { return elliptic().tag_bound; }
+  /// e, the width that dropped digits add to the first d polynomials; 0 for an exact trapdoor.
   double error_stddev() const;
-  /// B = 1.1 sqrt(n (m s^2 + d e^2)), which nearly every preimage meets once n m is in the
-  /// hundreds.
+  /// B, which is 1.1 times the expected length of a preimage. Nearly every one meets it once n m
+  /// is in the hundreds. NTRU has 1.03 times, which nine in ten meet at n = 512.
   double norm_bound() const;
   const Integer& squared_norm_bound() const noexcept { return widths().squared_norm_bound; }
 
@@ -99,6 +131,9 @@ class TrapdoorParams {
 
  private:
   const detail::DecidedWidths& widths() const noexcept;
+  detail::EllipticWidths elliptic() const noexcept {
+    return widths().elliptic.value_or(detail::EllipticWidths{stddev()});
+  }
 
   struct State;
   detail::Handle<State> state_;
@@ -111,7 +146,23 @@ inline Shape trapdoor_shape(const TrapdoorParams& params) {
 }
 // In the ring, with one row for each of the rank. `role` names the matrix in the error.
 void require_rows(const TrapdoorParams& params, const Matrix<>& matrix, std::string_view role);
-void require_exact(const TrapdoorParams& params, std::string_view operation);
+
+inline bool is_ntru(const TrapdoorParams& params) noexcept {
+  return params.family() == TrapdoorFamily::ntru;
+}
+// Whether they are falcon-512 or falcon-1024.
+bool is_falcon(const TrapdoorParams& params);
+inline bool is_truncated(const TrapdoorParams& params) noexcept {
+  return params.dropped_digits() != 0 && params.is_elliptic();
+}
+inline bool is_approximate(const TrapdoorParams& params) noexcept {
+  return params.dropped_digits() != 0 && !params.is_elliptic();
+}
+// Each throws ParameterError, and names a kind of trapdoor that does serve the operation.
+void require_gadget(const TrapdoorParams& params, std::string_view operation);
+void require_any_target(const TrapdoorParams& params, std::string_view operation);
+void require_exact(const TrapdoorParams& params, std::string_view operation);  // A whole gadget.
+void require_one_width(const TrapdoorParams& params, std::string_view operation);  // And spherical.
 
 // Stored digests rest on this.
 void absorb_params(Shake256& hash, const TrapdoorParams& params);

@@ -10,10 +10,12 @@
 
 namespace postern {
 namespace detail {
-class PerturbationSampler;
+class FamilySampler;
 }  // namespace detail
 
 /// How the part of a perturbation that depends on the trapdoor is drawn. All give one distribution.
+/// For NTRU the first is the hybrid sampler, and the second Falcon's tree, which also serves the
+/// imported keys that the first cannot.
 enum class PerturbationMethod : std::uint8_t {
   slots,      ///< A Cholesky factor in each FFT slot, then rounding. The fastest.
   sample_pz,  ///< Genise and Micciancio's recursive SampleP_Z.
@@ -27,10 +29,10 @@ struct SamplerOptions {
   std::optional<Stddev> stddev{};
   PerturbationMethod method = PerturbationMethod::slots;
   /// Gives the bottom of a preimage, its last d k polynomials, a narrow width of its own. It needs
-  /// an exact trapdoor with W = [T; I].
+  /// W = [T; I], and no approximate trapdoor. Elliptic parameters imply it.
   bool elliptic = false;
-  /// That width, by default about 1.5 alpha. Setting it implies `elliptic`. A narrower bottom needs
-  /// a wider top.
+  /// That width, by default the parameters' or about 1.5 alpha. Setting it implies `elliptic`. A
+  /// narrower bottom needs a wider top.
   std::optional<Stddev> bottom_stddev{};
   GadgetMethod gadget_method = GadgetMethod::klein;
   /// The default is high for the parameters of a named set, and otherwise standard.
@@ -51,7 +53,7 @@ class Perturbation {
                                                              /// @endcond
 
  private:
-  friend class detail::PerturbationSampler;
+  friend class detail::FamilySampler;
   struct State;
   explicit Perturbation(std::unique_ptr<State> state) noexcept;
   State& usable() const;
@@ -62,6 +64,8 @@ class Perturbation {
 namespace detail {
 
 Precision default_precision(const TrapdoorParams& params);
+// By default `least`. Throws ParameterError if it is narrower.
+Stddev checked_width(std::optional<Stddev> chosen, Stddev least);
 
 // SampleP: a discrete Gaussian with the covariance s^2 I - alpha^2 W W*. With two widths,
 // diag(s_t^2 I, s_b^2 I) takes the place of s^2 I. A cheap handle.
@@ -77,19 +81,12 @@ class PerturbationSampler {
 
   Stddev stddev() const noexcept;         // s, or s_t.
   Stddev bottom_stddev() const noexcept;  // s, or s_b.
-  bool is_elliptic() const noexcept { return bottom_stddev() != stddev(); }
-  PerturbationMethod method() const noexcept;
   Precision precision() const noexcept;
 
   // It draws from `stream` as it is, so that must never recur for another target.
-  Perturbation sample(Rng& stream) const;
-  // Adds the system's entropy, and gives the perturbation a nonce.
-  Perturbation sample_offline(Rng& rng) const;
-  // Throws, and leaves the perturbation as it was, unless it is this sampler's and unspent.
-  Parts spend(Perturbation&& perturbation) const;
+  Parts sample(Rng& stream) const;
 
  private:
-  friend class postern::Perturbation;
   struct State;
   Handle<State> state_;
 };

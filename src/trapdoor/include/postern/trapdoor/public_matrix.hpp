@@ -14,8 +14,8 @@ using Seed = std::array<std::byte, 32>;
 }  // namespace detail
 
 /// The matrix that a Trapdoor opens, with its parameters. Key generation makes
-/// A = [I | U | G - [I | U] T], with U uniform; tags, delegation and import make others. It serves
-/// wherever a Matrix does. A cheap handle, safe to share between threads.
+/// A = [I | U | G - [I | U] T], with U uniform, or for NTRU A = [1, h]; tags, delegation and import
+/// make others. It serves wherever a Matrix does. A cheap handle, safe to share between threads.
 class PublicMatrix : public PreparedMatrix {
  public:
   const TrapdoorParams& params() const noexcept;
@@ -26,9 +26,9 @@ class PublicMatrix : public PreparedMatrix {
   friend bool operator==(const PublicMatrix& a, const PublicMatrix& b);
 
   /// @cond Internal
-  // [I | rest], where `rest` starts with the U that the seed expands to.
-  PublicMatrix(detail::Internal, const TrapdoorParams& params, const detail::Seed& seed,
-               Matrix<> rest);
+  // [I | rest], where `rest` starts with the U that the seed expands to. NTRU has no seed.
+  PublicMatrix(detail::Internal, const TrapdoorParams& params,
+               const std::optional<detail::Seed>& seed, Matrix<> rest);
   PublicMatrix(detail::Internal, const TrapdoorParams& params, Matrix<> whole);
   const std::optional<detail::Seed>& seed(detail::Internal) const noexcept;
   /// @endcond
@@ -39,6 +39,10 @@ class PublicMatrix : public PreparedMatrix {
 };
 
 namespace detail {
+// Whether it has the form that key generation gives.
+inline bool is_key_matrix(const PublicMatrix& matrix) noexcept {
+  return matrix.seed(kInternal) || is_ntru(matrix.params());
+}
 // U, which has the rows of A and one column for each row of T after the first d.
 Matrix<> expand_seed(const TrapdoorParams& params, const Seed& seed);
 }  // namespace detail

@@ -5,50 +5,53 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <initializer_list>
-#include <string_view>
+#include <optional>
 #include <utility>
 
+#include "postern/trapdoor/detail/digit_mask.hpp"
+#include "postern/trapdoor/detail/family_sampler.hpp"
 #include "postern/trapdoor/detail/fresh_tag.hpp"
-#include "postern/trapdoor/detail/truncated_gadget.hpp"
-#include "postern/trapdoor/perturbation.hpp"
 
 namespace postern::detail {
 
-// Whether the error of an approximate trapdoor joins its preimage.
+// Whether the error of dropped digits joins the preimage.
 enum class Preimage : std::uint8_t { exact, approximate };
 
-// For one trapdoor and its options. A cheap handle.
-class SamplePre {
+// The sampler of the gadget family.
+class SamplePre final : public FamilySampler {
  public:
   SamplePre(const Handle<TrapdoorSecret>& secret, const SamplerOptions& options);
 
-  // These draw from `stream` as it is, so it must never recur for another target.
   // A `tag` takes the place of H.
-  ShortMatrix operator()(const Matrix<>& u, Rng& stream, Preimage kind = Preimage::exact,
-                         const FreshTag* tag = nullptr) const;
-  ShortMatrix operator()(const Matrix<>& u, Perturbation&& perturbation, Rng& stream,
-                         Preimage kind = Preimage::exact, const FreshTag* tag = nullptr) const;
-  // Such a stream. It follows `rng`, the secret and the settings, and the inputs.
-  Rng stream_for(Rng& rng, std::initializer_list<std::reference_wrapper<const Matrix<>>> inputs,
-                 std::string_view purpose = "preimage") const;
-  // The widths and methods. Two samplers that differ in one must never share a stream.
-  void absorb_settings(Shake256& hash) const;
+  ShortMatrix operator()(const Matrix<>& u, Perturbation&& perturbation, Rng& stream, Preimage kind,
+                         const FreshTag* tag) const;
+  ShortMatrix preimage(const Matrix<>& u, Perturbation&& perturbation, Rng& stream) const override {
+    return (*this)(u, std::move(perturbation), stream, Preimage::exact, nullptr);
+  }
   // Throws ParameterError unless the trapdoor takes tags, and h is a unit of its ring.
   FreshTag fresh_tag(const Poly<>& h) const;
 
-  const Handle<TrapdoorSecret>& secret() const noexcept { return secret_; }
+  const TrapdoorSecret& secret() const noexcept { return *secret_; }
   const PerturbationSampler& sample_p() const noexcept { return sample_p_; }
-  // A coefficient of p or x passes this with a probability under 2^-160.
-  const Integer& bound(Preimage kind = Preimage::exact) const noexcept;
+
+  const PublicMatrix& matrix() const noexcept override { return secret_->a; }
+  Settings settings() const noexcept override;
+  double cap() const noexcept override { return secret_->w.top.cap(); }
+  bool is_dense() const noexcept override { return secret_->w.identity_rows == 0; }
+  double norm_bound() const override;
+  const Integer& bound() const noexcept override { return exact_bound_; }
+  Handle<FamilySampler> with_options(const SamplerOptions& options) const override;
 
  private:
-  struct Constants;
+  Offline draw_offline(Rng& stream) const override { return sample_p_.sample(stream); }  // SampleP
+  SecretBytes<32> secret_digest() const override { return secret_->w.top.digest(); }
+
   Handle<TrapdoorSecret> secret_;
   PerturbationSampler sample_p_;
-  GadgetMethod gadget_method_;
-  Handle<Constants> constants_;
+  SamplerOptions options_;
+  Integer bound_, exact_bound_;    // On p and x, without and with that error.
+  std::optional<DigitMask> mask_;  // Of a truncated gadget, under H.
+  Lazy<Divider> divider_;
 };
 
 //   p <- SampleP(W, s)               with the covariance s^2 I - alpha^2 W W*
@@ -58,30 +61,31 @@ class SamplePre {
 // Departure: both samplers get alpha = (b + 1) eta, where the paper gives them 2 sigma and sigma.
 // An elliptic x (Jeudy and Sanders) differs in SampleP alone, where the rows beside the I of
 // W = [T; I] get a narrower s.
-// The first line needs no target, so the other two are a function of their own.
-inline ShortMatrix SamplePre::operator()(const Matrix<>& u, Rng& stream, Preimage kind,
-                                         const FreshTag* tag) const {
-  Perturbation p = sample_p_.sample(stream);  // SampleP
-  return (*this)(u, std::move(p), stream, kind, tag);
-}
-
+// The first line needs no target, so it has already given the perturbation.
+//
+// Where digits are dropped, W meets only the high ones, and H (z_0 + b z_1 + ...) is left over. A
+// starts with I, so that can join the first rows of x. In a truncated gadget, a mask joins it
+// there.
 inline ShortMatrix SamplePre::operator()(const Matrix<>& u, Perturbation&& perturbation,
                                          Rng& stream, Preimage kind, const FreshTag* tag) const {
   const TruncatedGadget g(secret_->a.params());
   // H^-1 A p needs no target either, so it was computed with p.
-  auto [p, h_inverse_a_p] = sample_p_.spend(std::move(perturbation));
+  auto [p, h_inverse_a_p] = std::get<PerturbationSampler::Parts>(spend(std::move(perturbation)));
+  const auto sample_g = [&, &p = p, &image = h_inverse_a_p](const Matrix<>& target) {
+    const Matrix<> v = tag == nullptr ? secret_->h.inverse_times(target) - image
+                                      : tag->gadget_target(target, p, image);
+    return g.sample_preimage(v, stream, options_.gadget_method, sample_p_.precision());
+  };
 
-  const Matrix<> v = tag == nullptr ? secret_->h.inverse_times(u) - h_inverse_a_p
-                                    : tag->gadget_target(u, p, h_inverse_a_p);
-  const ShortMatrix z =
-      g.sample_preimage(v, stream, gadget_method_, sample_p_.precision());  // SampleG
+  const std::optional<DigitMask>& mask = tag == nullptr ? mask_ : tag->mask;
+  const std::optional<ShortMatrix> m = mask ? std::optional(mask->sample(stream)) : std::nullopt;
+  auto [z, low] = m ? sample_g(u - *m) : sample_g(u);
   // x = p + W z. Since W z = x - p, it keeps to twice their bound.
-  ShortMatrix x = secret_->w.multiply_add(z, std::move(p), 2 * bound(kind));
+  ShortMatrix x = secret_->w.multiply_add(z, std::move(p), 2 * bound_);
+  if (!low || kind == Preimage::approximate) return with_bound(std::move(x), bound_);
 
-  // Dropped digits leave the error v - G z. A starts with I, so that can join the first rows of x.
-  if (!g.is_exact() && kind == Preimage::exact)
-    x.add_block(0, 0, with_bound((v - g * z).centred(), bound(kind)));
-  return with_bound(std::move(x), bound(kind));
+  x.add_block(0, 0, mask && m ? *m + mask->tag_times(std::move(*low)) : std::move(*low));
+  return with_bound(std::move(x), exact_bound_);
 }
 
 }  // namespace postern::detail

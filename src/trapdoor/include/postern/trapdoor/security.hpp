@@ -73,14 +73,19 @@ struct SecurityEstimate {
   /// To find a second preimage within the norm bound, as a forger must.
   double forgery_bits;
   /// The attacks on the key. A statistical construction has none, and its key is as hard to recover
-  /// as a signature is to forge.
+  /// as a signature is to forge. Of an NTRU key, only `usvp` counts.
   std::optional<LweEstimate> lwe;
   /// One sentence for each way in which these parameters leave the range of the model.
   std::vector<std::string> caveats;
   /// The lattice attack on forgery, which like those of `lwe` may cost more than 256 bits.
   double sis = 0;
+  /// For NTRU: to find one preimage within the bound, which is the best attack known, and what
+  /// Falcon quotes. Its sets are rated by this, since the proof's figure costs them too much.
+  std::optional<double> direct_forgery_bits{};
 
-  double bits() const noexcept { return std::min(key_recovery_bits, forgery_bits); }
+  double bits() const noexcept {
+    return std::min(key_recovery_bits, direct_forgery_bits.value_or(forgery_bits));
+  }
 };
 
 SecurityEstimate estimate_security(const TrapdoorParams& params);
@@ -102,8 +107,11 @@ SizeEstimate estimate_sizes(const TrapdoorParams& params);
 struct SecurityGoal {
   std::size_t bits = 128;  ///< At most 256.
   std::size_t rank = 1;
-  /// Whether digits may be dropped, which halves the sizes but serves only hashed targets.
+  /// Whether digits may be dropped, which halves the sizes. Unless `elliptic` is set too, that
+  /// serves only hashed targets.
   bool approximate = false;
+  bool elliptic = false;
+  TrapdoorFamily family = TrapdoorFamily::gadget;  ///< NTRU takes none of the three fields above.
 };
 
 /// The parameters with the smallest signature that the search finds. Key recovery gets 4% more than
@@ -116,8 +124,9 @@ inline constexpr std::size_t kSeedBits = 256;
 // What the choosers ask of LWE, over the level, against hybrid attacks.
 inline constexpr double kHybridMargin = 1.04;
 
-// Of a salt and that many Gaussian coefficients.
-std::size_t signature_bytes(std::size_t coefficients, double stddev);
+// Of a salt, and all of such a preimage but its first d rows.
+struct PreimageWidths;
+std::size_t signature_bytes(const PreimageWidths& x);
 }  // namespace detail
 
 }  // namespace postern

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "postern/lattice/blocks.hpp"
+#include "postern/trapdoor/detail/ntru.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
@@ -22,8 +23,10 @@ void require_short_basis(const Trapdoor& trapdoor);
 ///     return [T; I] [S | X] + [0 | [I; 0]]
 ///
 /// The columns of S come first, as the lemma's bound on the Gram-Schmidt vectors needs.
-/// Throws ParameterError for a dense or an approximate trapdoor, which the lemma does not cover.
+/// Throws ParameterError for a dense trapdoor or dropped digits, which the lemma does not cover.
+/// An NTRU trapdoor is such a basis already: [g, G; -f, -F].
 inline ShortMatrix short_basis(const Trapdoor& trapdoor) {
+  if (trapdoor.params().family() == TrapdoorFamily::ntru) return detail::ntru_basis_of(trapdoor);
   detail::require_short_basis(trapdoor);
   const detail::TrapdoorSecret& key = detail::secret_of(trapdoor);
   const Gadget& g = trapdoor.params().gadget();

@@ -9,6 +9,7 @@
 
 #include "postern/support/detail/declassify.hpp"
 #include "postern/support/error.hpp"
+#include "postern/trapdoor/detail/ntru.hpp"
 #include "postern/trapdoor/trapdoor.hpp"
 
 namespace postern {
@@ -63,9 +64,15 @@ inline PublicMatrix matrix_of_trapdoor(const TrapdoorParams& params, const Seed&
 ///
 /// Departures: T is [e; r], the order that Algorithm 2 needs, where the paper lists (r, e). And T
 /// is drawn again until its largest singular value is under the parameters' cap.
+///
+/// The NTRU family has a TrapGen of its own, which docs/ntru.md describes.
 inline TrapdoorPair generate_trapdoor(const TrapdoorParams& params, Rng& rng) {
-  detail::require_memory_for(params, detail::trapdoor_shape(params), params.trapdoor_cap());
   Rng stream = detail::key_stream("trapdoor", params, rng);
+  if (params.family() == TrapdoorFamily::ntru) {
+    const Trapdoor basis = detail::generate_ntru_trapdoor(params, stream);
+    return {basis.public_matrix(), basis};
+  }
+  detail::require_memory_for(params, detail::trapdoor_shape(params), params.trapdoor_cap());
 
   // U <- uniform
   detail::Seed seed_of_u;

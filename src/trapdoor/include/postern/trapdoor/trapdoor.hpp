@@ -8,26 +8,29 @@
 
 namespace postern {
 
-/// A short W with A W = H G for an invertible tag H, ready to sample preimages. Key generation
-/// makes W = [T; I] and H = 1. Whoever can ask for preimages of chosen targets can invert A. A
-/// cheap handle, safe to share between threads; the secret is wiped when the last handle dies.
+/// The secret that samples short preimages under a matrix A. In the gadget family it is a short W
+/// with A W = H G for an invertible tag H, and key generation makes W = [T; I] and H = 1. In the
+/// NTRU family it is a basis, which short_basis returns. Whoever can ask for preimages of chosen
+/// targets can invert A. A cheap handle, safe to share between threads; the secret is wiped when
+/// the last handle dies.
 class Trapdoor {
  public:
-  const PublicMatrix& public_matrix() const noexcept { return secret().a; }
+  const PublicMatrix& public_matrix() const noexcept { return family().matrix(); }
   const TrapdoorParams& params() const noexcept { return sampler_.params(); }
   /// Whether W is held whole, and not as [T; I]: after delegation, or the import of a W.
-  bool is_dense() const noexcept { return secret().w.identity_rows == 0; }
-  /// The secret T of W = [T; I]. Throws ParameterError for a dense trapdoor, which has none.
+  bool is_dense() const noexcept { return family().is_dense(); }
+  /// The secret T of W = [T; I]. Throws ParameterError for a dense or an NTRU trapdoor, which has
+  /// none.
   const ShortMatrix& reveal() const;
-  /// The secret W, of m rows, for any trapdoor.
+  /// The secret W, of m rows, for any trapdoor of the gadget family.
   ShortMatrix reveal_whole() const;
   /// The public cap on the largest singular value of T, or of a dense W, and the width that follows
   /// from that. They are the parameters' for a generated trapdoor, and larger for a delegated one.
-  double cap() const noexcept { return secret().w.top.cap(); }
+  double cap() const noexcept { return family().cap(); }
   Stddev stddev() const noexcept { return sampler_.stddev(); }
   /// B for that width and this matrix's columns, which nearly every preimage meets.
   double norm_bound() const { return sampler_.norm_bound(); }
-  Matrix<> tag() const { return secret().h.matrix(params()); }
+  Matrix<> tag() const;
 
   /// See PreimageSampler.
   ShortMatrix sample_preimage(Target target, Rng& rng) const {
@@ -49,7 +52,7 @@ class Trapdoor {
   /// For a larger width, two widths, other methods or another precision. Building one costs a
   /// factorisation, so keep it.
   PreimageSampler sampler(const SamplerOptions& options) const {
-    return PreimageSampler({detail::sample_pre_of(sampler_).secret(), options});
+    return PreimageSampler(family().with_options(options));
   }
 
   /// The same T as a trapdoor for A + [0 | (tag - H) G]. The tag is d x d, and must be invertible.
@@ -58,12 +61,11 @@ class Trapdoor {
 
   /// @cond Internal
   explicit Trapdoor(detail::TrapdoorSecret secret);
+  Trapdoor(detail::Internal, const PreimageSampler& sampler) : sampler_(sampler) {}
   /// @endcond
 
  private:
-  const detail::TrapdoorSecret& secret() const noexcept {
-    return *detail::sample_pre_of(sampler_).secret();
-  }
+  const detail::FamilySampler& family() const noexcept { return detail::family_of(sampler_); }
 
   PreimageSampler sampler_;
 };
@@ -78,14 +80,16 @@ struct ImportOptions {
 
 /// A trapdoor made elsewhere, for a matrix of d rows and any m columns. `trapdoor` has d k columns,
 /// and is T if it has m - d k rows, or W if it has m. Throws ParameterError unless A W = H G and
-/// the cap holds.
+/// the cap holds. For NTRU, the matrix is [1, h] and `trapdoor` is the basis [g, G; -f, -F]. It
+/// must have f G - g F = q and keep to the parameters' cap, and there are no options.
 Trapdoor import_trapdoor(const TrapdoorParams& params, const Matrix<>& matrix, ShortMatrix trapdoor,
                          const ImportOptions& options = {});
 
 namespace detail {
 
-inline const TrapdoorSecret& secret_of(const Trapdoor& trapdoor) noexcept {
-  return *sample_pre_of(trapdoor.sampler()).secret();
+inline const TrapdoorSecret& secret_of(const Trapdoor& trapdoor,
+                                       std::string_view operation = "a gadget's algorithm") {
+  return sample_pre_of(trapdoor.sampler(), operation).secret();
 }
 
 // About the bytes that a trapdoor holds, where T or W has this shape.

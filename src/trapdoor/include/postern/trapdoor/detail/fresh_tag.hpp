@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+
 #include "postern/lattice/detail/divider.hpp"
+#include "postern/trapdoor/detail/digit_mask.hpp"
 #include "postern/trapdoor/detail/trapdoor_secret.hpp"
+#include "postern/trapdoor/detail/truncated_gadget.hpp"
 
 namespace postern::detail {
 
@@ -12,13 +16,14 @@ struct FreshTag {
   // A_h p = (A p - H w) + h w.
   Matrix<> gadget_target(const Matrix<>& u, const ShortMatrix& p,
                          const Matrix<>& h_inverse_a_p) const {
-    const Matrix<> w =
-        secret->a.params().gadget() * p.row_range(secret->w.top.rows(), secret->w.identity_rows);
+    const Matrix<> w = TruncatedGadget(secret->a.params()) *
+                       p.row_range(secret->w.top.rows(), secret->w.identity_rows);
     return divide(u - secret->h.times(h_inverse_a_p - w)) - w;
   }
 
   const TrapdoorSecret* secret;
-  Division divide;  // By h.
+  Division divide;                // By h.
+  std::optional<DigitMask> mask;  // Of a truncated gadget.
 };
 
 }  // namespace postern::detail

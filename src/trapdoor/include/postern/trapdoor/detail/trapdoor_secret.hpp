@@ -37,9 +37,10 @@ class TrapdoorTag {
   Matrix<> matrix(const TrapdoorParams& params) const {
     return pair_ ? pair_->value : Matrix<>::identity(params.ring(), params.rank());
   }
-  Matrix<> times(Matrix<> v) const;          // H v
-  Matrix<> inverse_times(Matrix<> v) const;  // H^-1 v
-  Matrix<> times_inverse(Matrix<> w) const;  // w H^-1
+  const Matrix<>* value() const noexcept { return pair_ ? &pair_->value : nullptr; }  // Null for 1.
+  Matrix<> times(Matrix<> v) const;                                                   // H v
+  Matrix<> inverse_times(Matrix<> v) const;                                           // H^-1 v
+  Matrix<> times_inverse(Matrix<> w) const;                                           // w H^-1
 
  private:
   struct Pair {
@@ -57,7 +58,7 @@ struct TrapdoorSecret {
   PublicMatrix a;
   ShortFactor w;
   TrapdoorTag h;
-  Stddev stddev;        // The least width that hides W.
+  Stddev stddev;        // The least width that hides W, or that of the top in elliptic parameters.
   PreparedMatrix head;  // The columns of A that meet the top of W.
 };
 
