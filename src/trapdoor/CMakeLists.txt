@@ -15,6 +15,7 @@ postern_module(trapdoor USES lattice SOURCES
   gadget/truncated.cpp
   import.cpp
   inversion_check.cpp
+  ntru/sampler.cpp
   params.cpp
   perturbation/pool.cpp
   perturbation/sample_pz.cpp

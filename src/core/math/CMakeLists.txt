@@ -8,6 +8,7 @@ postern_module(math USES support SOURCES
   integers/modular_kernels.cpp
   integers/primes.cpp
   random/aes_counter.cpp
+  random/covariance_tree.cpp
   random/gaussian.cpp
   random/gaussian_kernels.cpp
   random/ladder.cpp

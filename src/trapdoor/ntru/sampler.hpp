@@ -5,6 +5,7 @@
 
 #include "ntru/basis.hpp"
 #include "postern/math/precision.hpp"
+#include "postern/math/stddev.hpp"
 #include "postern/support/detail/buffer.hpp"
 
 namespace postern::detail {
@@ -24,7 +25,11 @@ class NtruSampler {
   virtual ShortMatrix preimage(const Matrix<>& u, Buffer<double> noise) const = 0;
 };
 
-// Each is null if s is too narrow for this basis under that method.
+// The largest s, which is 1024 sqrt(q).
+double widest_ntru_stddev(const Ring& ring);
+
+// Each is null if s is too narrow for this basis under that method. Each throws ParameterError if s
+// is too wide, or if the basis has a Gram-Schmidt vector longer than 8 sqrt(q).
 std::unique_ptr<const NtruSampler> make_ntru_slot_sampler(const Ring& ring, const NtruBasis& basis,
                                                           Stddev stddev, Precision precision);
 std::unique_ptr<const NtruSampler> make_ntru_tree_sampler(const Ring& ring, const NtruBasis& basis,

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "postern/math/detail/narrow_rounding.hpp"
 #include "postern/math/detail/word.hpp"
 #include "postern/math/stddev.hpp"
+#include "random/narrow_polynomial.hpp"
+#include "random/normals.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/gaussian_kernels.cpp"
@@ -98,6 +101,30 @@ void odd_polynomial_kernel(std::span<double> values, std::span<const double> ter
   }
 }
 
+// Clenshaw's rule, since Horner's loses more than it gains past 27 terms.
+void narrow_polynomial_kernel(std::size_t begin, std::size_t end, double* values) {
+  constexpr double kScale = 4 / (kLargestNormal * kLargestNormal);
+  for (double* at = values + begin; at < values + end; at += kBundleLanes) {
+    const Bundle twice_x = mul_add(load_bundle(at) * load_bundle(at), all(kScale), all(-2));
+    Bundle next = all(kNarrowPolynomial.back());
+    Bundle after = all(0);
+#pragma GCC unroll 64
+    for (std::size_t i = kNarrowPolynomial.size() - 2; i != 0; --i) {
+      const Bundle sum = mul_add(twice_x, next, all(kNarrowPolynomial[i]) - after);
+      after = next;
+      next = sum;
+    }
+    const Bundle rest = mul_add(twice_x * all(0.5), next, all(kNarrowPolynomial[0]) - after);
+    store(at, load_bundle(at) * rest);
+  }
+}
+
+void rounding_offsets_kernel(std::size_t begin, std::size_t end, double* centres,
+                             const double* noise) {
+  for (std::size_t i = begin; i < end; i += kLanes)
+    store(centres + i, nearest(load(centres + i) + load(noise + i)) - load(centres + i));
+}
+
 void round_with_noise_kernel(std::size_t begin, std::size_t end, std::int64_t* out,
                              const double* centres, const double* noise) {
   for (std::size_t i = begin; centres == nullptr && i < end; i += kLanes)
@@ -157,6 +184,14 @@ void words_to_normals(std::span<double> values, const double* third) {
 
 void apply_odd_polynomial(std::span<double> values, std::span<const double> terms) {
   POSTERN_KERNEL(odd_polynomial_kernel).best()(values, terms);
+}
+
+void apply_narrow_polynomial(std::span<double> normals) {
+  POSTERN_KERNEL(narrow_polynomial_kernel).over<kNormalGroup / 2>(normals.size(), normals.data());
+}
+
+void to_rounding_offsets(std::span<double> centres, const double* noise) {
+  POSTERN_KERNEL(rounding_offsets_kernel).over(centres.size(), centres.data(), noise);
 }
 
 void round_with_noise(std::span<std::int64_t> out, const double* centres, const double* noise) {

@@ -6,6 +6,7 @@
 #include "postern/math/detail/word.hpp"
 #include "rounding_mode.hpp"
 #include "transforms/fft_kernels.hpp"
+#include "transforms/halves.hpp"
 
 namespace postern::detail {
 namespace {
@@ -47,63 +48,41 @@ Fft::Fft(std::size_t max_degree)
 }
 
 // Modulo X^(n/2) - i, coefficient j + n/2 is the imaginary part of coefficient j: nothing moves.
-void Fft::forward(Spectrum values) const {
-  run_forward_fft(values, {cosines_.data(), sines_.data()});
-}
+void Fft::forward(Spectrum values) const { run_forward_fft(values, twiddles()); }
 
 void Fft::inverse(Spectrum values) const {
   require_rounding_to_nearest();
-  run_inverse_fft(values, {cosines_.data(), sines_.data()});
+  run_inverse_fft(values, twiddles());
 }
 
 void Fft::forward(const std::int64_t* integers, Spectrum out) const {
-  run_forward_fft(integers, out, {cosines_.data(), sines_.data()});
+  run_forward_fft(integers, out, twiddles());
 }
 
 void Fft::add_products(const std::int64_t* integers, const SlotProductPair& products,
                        Spectrum scratch) const {
-  run_forward_fft(integers, scratch, {cosines_.data(), sines_.data()}, products);
+  run_forward_fft(integers, scratch, twiddles(), products);
 }
 
 void Fft::inverse_of_product(const double* a, const double* b, Spectrum out) const {
   require_rounding_to_nearest();
-  run_inverse_fft(a, b, out, {cosines_.data(), sines_.data()});
+  run_inverse_fft(a, b, out, twiddles());
 }
 
 void Fft::split(ConstSpectrum f, Spectrum even, Spectrum odd) const noexcept {
-  const std::size_t slots = f.size() / 2;
-  const std::size_t half = slots / 2;
-  if (slots == 1) {
+  if (f.size() == 2) {
     even[0] = f[0];
     odd[0] = f[1];
   }
-  for (std::size_t j = 0; j < half; ++j) {
-    const double* re = &f[2 * j];
-    const double* im = re + slots;
-    const double real_gap = (re[0] - re[1]) * 0.5;
-    const double imaginary_gap = (im[0] - im[1]) * 0.5;
-    even[j] = (re[0] + re[1]) * 0.5;
-    even[half + j] = (im[0] + im[1]) * 0.5;
-    odd[j] = real_gap * cosines_[half + j] + imaginary_gap * sines_[half + j];
-    odd[half + j] = imaginary_gap * cosines_[half + j] - real_gap * sines_[half + j];
-  }
+  split_slots(f.size() / 4, twiddles(), f.data(), even.data(), odd.data());
 }
 
 void Fft::merge(ConstSpectrum even, ConstSpectrum odd, Spectrum f) const noexcept {
-  const std::size_t slots = f.size() / 2;
-  const std::size_t half = slots / 2;
-  if (slots == 1) {
+  if (f.size() == 2) {
     f[0] = even[0];
     f[1] = odd[0];
   }
-  for (std::size_t j = 0; j < half; ++j) {
-    const double real_turned = odd[j] * cosines_[half + j] - odd[half + j] * sines_[half + j];
-    const double imaginary_turned = odd[j] * sines_[half + j] + odd[half + j] * cosines_[half + j];
-    f[2 * j] = even[j] + real_turned;
-    f[2 * j + 1] = even[j] - real_turned;
-    f[slots + 2 * j] = even[half + j] + imaginary_turned;
-    f[slots + 2 * j + 1] = even[half + j] - imaginary_turned;
-  }
+  merge_slots(f.size() / 4, twiddles(), even.data(), odd.data(), f.data());
 }
 
 }  // namespace postern::detail

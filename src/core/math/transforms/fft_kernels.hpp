@@ -4,11 +4,6 @@
 
 namespace postern::detail {
 
-struct FftTwiddles {
-  const double* cosines;
-  const double* sines;
-};
-
 void run_forward_fft(Spectrum values, FftTwiddles twiddles);
 void run_forward_fft(const std::int64_t* integers, Spectrum out, FftTwiddles twiddles);
 void run_forward_fft(const std::int64_t* integers, Spectrum scratch, FftTwiddles twiddles,

@@ -39,6 +39,9 @@ HWY_INLINE Bundle each(const Bundles&... x) {
 HWY_INLINE Bundle operator+(const Bundle& x, const Bundle& y) {
   return {x.a + y.a, x.b + y.b, x.c + y.c, x.d + y.d};
 }
+HWY_INLINE Bundle operator-(const Bundle& x, const Bundle& y) {
+  return {x.a - y.a, x.b - y.b, x.c - y.c, x.d - y.d};
+}
 HWY_INLINE Bundle operator*(const Bundle& x, const Bundle& y) {
   return {x.a * y.a, x.b * y.b, x.c * y.c, x.d * y.d};
 }

@@ -25,11 +25,17 @@ struct SlotProduct {
 };
 using SlotProductPair = std::array<SlotProduct, 2>;
 
+struct FftTwiddles {
+  const double* cosines;
+  const double* sines;
+};
+
 // Serves every power of two up to the degree that it was built for.
 class Fft {
  public:
   explicit Fft(std::size_t max_degree);
   std::size_t max_degree() const noexcept { return max_degree_; }
+  FftTwiddles twiddles() const noexcept { return {cosines_.data(), sines_.data()}; }
 
   // In place: coefficients in, spectrum out.
   void forward(Spectrum values) const;
