@@ -30,3 +30,9 @@ postern_module(trapdoor USES lattice SOURCES
   widths.cpp)
 
 target_link_libraries(postern_trapdoor PRIVATE postern::kernel)
+
+target_sources(postern_trapdoor PRIVATE
+  ntru/basis.cpp
+  ntru/draw.cpp
+  ntru/projection.cpp
+  ntru/solve.cpp)

@@ -9,6 +9,7 @@ postern_module(lattice USES math SOURCES
   grid.cpp
   hashing.cpp
   inverse.cpp
+  long_coefficients.cpp
   low_coefficients.cpp
   multivariate_gaussian.cpp
   norms.cpp
