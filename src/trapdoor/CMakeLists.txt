@@ -19,6 +19,7 @@ postern_module(trapdoor USES lattice SOURCES
   import.cpp
   inversion_check.cpp
   ntru/params.cpp
+  ntru/sampler.cpp
   ntru/trapdoor.cpp
   params.cpp
   params_files.cpp
@@ -37,3 +38,9 @@ postern_module(trapdoor USES lattice SOURCES
   widths.cpp)
 
 target_link_libraries(postern_trapdoor PRIVATE postern::kernel)
+
+target_sources(postern_trapdoor PRIVATE
+  ntru/basis.cpp
+  ntru/draw.cpp
+  ntru/projection.cpp
+  ntru/solve.cpp)

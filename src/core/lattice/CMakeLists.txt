@@ -9,6 +9,7 @@ postern_module(lattice USES math SOURCES
   grid.cpp
   hashing.cpp
   inverse.cpp
+  long_coefficients.cpp
   low_coefficients.cpp
   multivariate_gaussian.cpp
   norms.cpp
@@ -26,6 +27,7 @@ postern_module(lattice USES math SOURCES
   products/short_multiplier.cpp
   products/slot_matrix.cpp
   products/tridiagonal.cpp
+  real_coefficients.cpp
   residues.cpp
   ring.cpp
   sampling.cpp
