@@ -27,9 +27,11 @@ void add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
   const std::string help = flag.help + (flag.required ? " (required)" : "");
   if (flag.name.starts_with("--") && flag.value.empty()) {
     app.add_flag(flag.name)->description(help)->disable_flag_override()->group(group);
-  } else {
-    app.add_option(flag.name)->description(help)->type_name(flag.value)->take_all()->group(group);
+    return;
   }
+  CLI::Option& option = *app.add_option(flag.name)->description(help)->type_name(flag.value);
+  option.take_all()->group(group);
+  if (flag.value.starts_with('[')) option.expected(0, 1);  // The value may be left out.
 }
 
 void add_command(CLI::App& app, const Command& command, const Flags& global_flags) {

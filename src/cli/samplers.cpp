@@ -44,13 +44,16 @@ std::vector<detail::ListedAxis> sampler_axes(const std::string& scheme,
   std::vector<detail::ListedAxis> axes;
   for (const Flag& flag : sampler_flags()) {
     if (!arguments.has(flag.name)) continue;
+    if (flag.name == "--g-sampler" && chosen_family(arguments) == TrapdoorFamily::ntru) continue;
     const std::vector<std::string> names = names_for(flag.name);
     const auto values_of = [&](std::string_view item) {
       return named_value(flag.name, item, names);
     };
-    const bool usually_high = flag.name == "--precision" && scheme != kCustomScheme;
-    axes.push_back(
-        {detail::list_values(arguments.text(flag.name), values_of), names[usually_high ? 1 : 0]});
+    std::string usual = names[0];
+    // A named set is drawn at high precision, unless it is made elliptic.
+    if (flag.name == "--precision" && scheme != kCustomScheme)
+      usual = arguments.has("--elliptic") || arguments.has("--bottom-stddev") ? "" : names[1];
+    axes.push_back({detail::list_values(arguments.text(flag.name), values_of), usual});
   }
   return axes;
 }

@@ -15,7 +15,8 @@ bool has_sampler_flags(const Arguments& arguments);
 SamplerOptions chosen_sampler(const Arguments& arguments);
 /// Throws UsageError if one was given, for a scheme that is not GPV.
 void refuse_sampler_flags(const Arguments& arguments);
-/// An axis for each of those flags that was given. `scheme` is one of Gpv::names().
+/// An axis for each of those flags that was given, and that the family takes. `scheme` is one of
+/// Gpv::names().
 std::vector<detail::ListedAxis> sampler_axes(const std::string& scheme, const Arguments& arguments);
 
 /// The key, signing as those flags say. Without them it keeps its sampler, which spares a

@@ -9,6 +9,16 @@
 namespace postern::cli {
 namespace {
 
+TrapdoorSpec with_chosen_widths(TrapdoorSpec spec, const Arguments& arguments) {
+  spec.elliptic = chose_elliptic(arguments);
+  if (arguments.has("--bottom-stddev"))
+    spec.bottom_stddev = arguments.stddev("--bottom-stddev", Stddev::smoothing());
+  // A binary tag's largest singular value is at most its weight.
+  if (spec.elliptic && spec.dropped_digits != 0 && arguments.has("--tag-weight"))
+    spec.tag_bound = static_cast<double>(arguments.count("--tag-weight", 1, 1, spec.degree));
+  return spec;
+}
+
 TrapdoorSpec chosen_spec(const Arguments& arguments) {
   TrapdoorSpec spec;
   spec.degree = arguments.count("--n", 0, 1, kMaxDegree);
@@ -23,7 +33,13 @@ TrapdoorSpec chosen_spec(const Arguments& arguments) {
       {{"computational", Construction::computational}, {"statistical", Construction::statistical}});
   if (arguments.has("--trapdoor-stddev"))
     spec.trapdoor_stddev = arguments.stddev("--trapdoor-stddev", Stddev::smoothing());
-  return spec;
+  spec.family = chosen_family(arguments);
+  return with_chosen_widths(std::move(spec), arguments);
+}
+
+std::optional<TrapdoorFamily> family_of_set(const std::string& name) {
+  if (std::ranges::count(TrapdoorParams::names(), name) == 0) return std::nullopt;
+  return TrapdoorParams::named(name).family();
 }
 
 template <class... Families>
@@ -43,8 +59,17 @@ std::vector<std::string> Gpv::names() {
 }
 
 TrapdoorParams Gpv::params(const std::string& name, const Arguments& arguments) {
-  return name == kCustomScheme ? TrapdoorParams(chosen_spec(arguments))
-                               : TrapdoorParams::named(name);
+  if (name == kCustomScheme) return TrapdoorParams(chosen_spec(arguments));
+  const TrapdoorParams set = TrapdoorParams::named(name);
+  if (!chose_elliptic(arguments)) return set;
+  detail::require_gadget(set, "preimages of two widths");
+  return TrapdoorParams(with_chosen_widths({.degree = set.ring().degree(),
+                                            .moduli = set.ring().moduli(),
+                                            .base = set.gadget().base(),
+                                            .dropped_digits = set.dropped_digits(),
+                                            .trapdoor_stddev = set.trapdoor_stddev(),
+                                            .trapdoor_cap = set.trapdoor_cap()},
+                                           arguments));
 }
 
 std::vector<std::string> FiatShamir::names() { return Params::names(); }
@@ -59,25 +84,34 @@ Record describe(const Ring& ring) {
 }
 
 Record describe(const SecurityEstimate& security) {
-  return Record()
-      .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))
-      .set_real("forgery_bits", rounded_bits(security.forgery_bits))
-      .set_real("security_bits", rounded_bits(security.bits()));
+  Record facts = Record()
+                     .set_real("key_recovery_bits", rounded_bits(security.key_recovery_bits))
+                     .set_real("forgery_bits", rounded_bits(security.forgery_bits));
+  if (security.direct_forgery_bits)
+    facts.set_real("direct_forgery_bits", rounded_bits(*security.direct_forgery_bits));
+  return facts.set_real("security_bits", rounded_bits(security.bits()));
 }
 
 Record describe(const TrapdoorParams& params) {
-  return describe(params.ring())
-      .set("base", params.gadget().base())
-      .set("digits", params.gadget().digits())
-      .set("rank", params.rank())
-      .set("drop", params.dropped_digits())
-      .set("construction",
-           std::string(params.construction() == Construction::statistical ? "statistical"
-                                                                          : "computational"))
-      .set("trapdoor_rows", params.trapdoor_rows())
-      .set_real("trapdoor_stddev", params.trapdoor_stddev().value())
-      .set_real("stddev", params.stddev().value())
-      .set_real("norm_bound", params.norm_bound())
+  Record facts = describe(params.ring());
+  facts.set("family", family_names()[static_cast<std::size_t>(params.family())]);
+  if (detail::is_ntru(params)) {
+    facts.set("rank", params.rank());
+  } else {
+    facts.set("base", params.gadget().base())
+        .set("digits", params.gadget().digits())
+        .set("rank", params.rank())
+        .set("drop", params.dropped_digits())
+        .set("construction",
+             std::string(params.construction() == Construction::statistical ? "statistical"
+                                                                            : "computational"))
+        .set("trapdoor_rows", params.trapdoor_rows());
+  }
+  facts.set_real("trapdoor_stddev", params.trapdoor_stddev().value())
+      .set_real("stddev", params.stddev().value());
+  if (params.is_elliptic()) facts.set_real("bottom_stddev", params.bottom_stddev().value());
+  if (detail::is_truncated(params)) facts.set_real("tag_bound", params.tag_bound());
+  return facts.set_real("norm_bound", params.norm_bound())
       .set_all(describe(estimate_security(params)));
 }
 
@@ -125,10 +159,33 @@ Flags ring_flags() {
       {"--modulus", "Q", "In place of --bits: 12289, 2^24, or a product such as 257x12289"},
       {"--base", "B", "Base of the gadget, such as 8 or 2^60 (default: 2)"},
       {"--rank", "D", "Rows of the public matrix (default: 1)"},
-      {"--drop", "L", "Low digits that an approximate trapdoor leaves out (default: 0)"},
+      {"--drop", "L", "Low digits of the gadget to leave out (default: 0)"},
       {"--construction", "NAME", "computational (default) or statistical"},
       {"--trapdoor-stddev", "T", "Width of the trapdoor's coefficients (default: 1.826)"},
   };
+}
+
+Flags kind_flags() {
+  return {
+      {"--family", "NAME", "The trapdoor: gadget (default) or ntru"},
+      {"--elliptic", "", "Two widths, for smaller preimages. With --drop, a truncated gadget"},
+      {"--bottom-stddev", "S", "The same, with this width for the bottom"},
+  };
+}
+
+std::vector<std::string> family_names() { return {"gadget", "ntru"}; }
+
+TrapdoorFamily chosen_family(const Arguments& arguments) {
+  return static_cast<TrapdoorFamily>(arguments.position_among("--family", family_names()));
+}
+
+// The points of a sweep may say "no".
+bool chose_elliptic(const Arguments& arguments) {
+  if (arguments.text("--elliptic") != "no")
+    return arguments.has("--elliptic") || arguments.has("--bottom-stddev");
+  if (arguments.has("--bottom-stddev"))
+    throw ParameterError("--bottom-stddev makes a set elliptic; leave out it or --elliptic no");
+  return false;
 }
 
 void require_complete_ring(const Arguments& arguments) {
@@ -158,13 +215,19 @@ std::string chosen_scheme(const Arguments& arguments, const std::vector<std::str
   const auto given =
       std::ranges::find_if(flags, [&](const Flag& flag) { return arguments.has(flag.name); });
   std::string name = names[arguments.position_among("--scheme", names)];
-  if (!arguments.has("--scheme") && given != flags.end()) name = kCustomScheme;
+  const TrapdoorFamily family = chosen_family(arguments);
+  if (!arguments.has("--scheme"))
+    name = given != flags.end() ? kCustomScheme : *std::ranges::find(names, family, family_of_set);
   if (name == kCustomScheme) {
     require_complete_ring(arguments);
-  } else if (given != flags.end()) {
-    throw UsageError(concat(given->name, " cannot change the named set ", name,
-                            "; leave it out, or choose --scheme ", kCustomScheme));
+    return name;
   }
+  const std::string reason = concat("cannot change the named set ", name,
+                                    "; leave it out, or choose --scheme ", kCustomScheme);
+  if (given != flags.end()) arguments.refuse(given->name, reason);
+  if (family_of_set(name) != family) arguments.refuse("--family", reason);
+  if (!family_of_set(name))
+    for (const Flag& flag : kind_flags()) arguments.refuse(flag.name, reason);
   return name;
 }
 

@@ -22,7 +22,8 @@ inline constexpr int kLeastBits = 100;
 struct Gpv : postern::Gpv {
   /// What --scheme takes and files record.
   static std::vector<std::string> names();
-  /// The argument of SigningKey::generate, for one of those names.
+  /// The argument of SigningKey::generate, for one of those names. A named set may be made
+  /// elliptic.
   static TrapdoorParams params(const std::string& name, const Arguments& arguments);
   /// Throws ParameterError if the keys could be made, but not written.
   static void require_storable(const Params& params) { detail::require_storable_keys(params); }
@@ -78,13 +79,20 @@ std::vector<std::string> scheme_names();
 
 /// --n, --bits and the rest, which choose the parameters of kCustomScheme.
 Flags ring_flags();
-/// Throws UsageError unless those flags give a degree and a modulus.
+/// --family, --elliptic and --bottom-stddev, which choose the kind of trapdoor.
+Flags kind_flags();
+inline Flags trapdoor_flags() { return ring_flags() + kind_flags(); }
+/// In the order of the enumeration.
+std::vector<std::string> family_names();
+TrapdoorFamily chosen_family(const Arguments& arguments);
+bool chose_elliptic(const Arguments& arguments);
+/// Throws UsageError unless the ring's flags give a degree and a modulus.
 void require_complete_ring(const Arguments& arguments);
-/// From those flags, after that check.
+/// From the trapdoor's flags, after that check.
 TrapdoorParams chosen_ring(const Arguments& arguments);
 Flag scheme_flag(const std::vector<std::string>& names);
-/// One of `names`: --scheme, or else kCustomScheme if a ring's flag was given, or else the first.
-/// Throws UsageError unless the ring's flags suit it.
+/// One of `names`: --scheme, or else kCustomScheme if a ring's flag was given, or else the first
+/// of --family. Throws UsageError unless the trapdoor's flags suit it.
 std::string chosen_scheme(const Arguments& arguments, const std::vector<std::string>& names);
 
 /// "12289", "2^24" or "257x12289".

@@ -339,13 +339,14 @@ Real top_error(const Trapdoor& trapdoor) {
 TEST(NamedSets, AreDrawnFromTheMeasuredParts) {
   for (const std::string& name : TrapdoorParams::names()) {
     const auto params = TrapdoorParams::named(name);
+    if (detail::is_ntru(params)) continue;
     Rng rng = Rng::from_seed("parts");
     const auto [a, trapdoor] = generate_trapdoor(params, rng);
-    const detail::SamplePre& sample_pre = detail::sample_pre_of(trapdoor.sampler());
+    const detail::FamilySampler& family = detail::family_of(trapdoor.sampler());
     const Matrix<> u = sample_uniform(params.ring(), 1, 1, rng);
     std::array streams = {Rng::from_seed(name), Rng::from_seed(name), Rng::from_seed(name)};
-    const ShortMatrix x = sample_pre(u, streams[0]);
-    const ShortMatrix p = sample_pre.sample_p().sample(streams[1]).reveal(detail::kInternal);
+    const ShortMatrix x = family.preimage(u, family.perturb(streams[0]), streams[0]);
+    const ShortMatrix p = family.perturb(streams[1]).reveal(detail::kInternal);
 
     const std::size_t n = params.ring().degree();
     const double s = params.stddev().value();

@@ -29,7 +29,7 @@ Samplers batched_samplers(const SamplerOptions& options) {
   samplers.perturbations = [=](const Trapdoor& trapdoor, Stddev s, std::size_t count, Rng& rng) {
     const PreimageSampler sampler = sampler_of(trapdoor, s);
     return draw_columns(count, [&](std::size_t) -> ShortMatrix {
-      return detail::sample_pre_of(sampler).sample_p().sample(rng).reveal(detail::kInternal);
+      return detail::family_of(sampler).perturb(rng).reveal(detail::kInternal);
     });
   };
   samplers.preimages = [=](const Trapdoor& trapdoor, Stddev s, const Matrix<>& targets, Rng& rng) {

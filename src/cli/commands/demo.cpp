@@ -140,9 +140,12 @@ int demo(const Arguments& arguments) {
   const ByteVector key_bytes = to_bytes(public_key);
   const ByteVector signature_bytes = to_bytes(signature);
 
-  print(concat(params.name(), ": ", params.ring().to_string(), ", base ", params.gadget().base(),
-               ", rank ", params.rank(), "\n\nMedian times with ", instruction_set(), " code on ",
-               thread_count(), thread_count() == 1 ? " thread:\n" : " threads:\n"));
+  const std::string kind = detail::is_ntru(params)
+                               ? "NTRU"
+                               : concat("base ", params.gadget().base(), ", rank ", params.rank());
+  print(concat(params.name(), ": ", params.ring().to_string(), ", ", kind, "\n\nMedian times with ",
+               instruction_set(), " code on ", thread_count(),
+               thread_count() == 1 ? " thread:\n" : " threads:\n"));
   const detail::Effort effort;
   print_step("key generation", median_ms(effort, [&] { SigningKey::generate(params, rng); }),
              concat("public key ", key_bytes.size(), " bytes, secret key ", to_bytes(key).size(),
@@ -155,11 +158,14 @@ int demo(const Arguments& arguments) {
   sound &= verify_elsewhere(key_bytes, signature_bytes);
 
   const ShortMatrix x = public_key.preimage(key.begin_message().update(kMessage), signature);
+  // The rest of an elliptic preimage has other widths.
+  const std::size_t d = params.rank();
+  const ShortMatrix wide = params.is_elliptic() ? x.row_range(d, params.trapdoor_rows() - d) : x;
   print(
       concat("\nThe signature is a preimage of ", x.rows() * x.degree(), " coefficients, of norm ",
              rounded_text(x.norm()), " (at most ", rounded_text(params.norm_bound()),
              ").\nThe marks | show a Gaussian of width s = ", rounded_text(params.stddev().value()),
-             ", which hides the trapdoor.\n\n", histogram(x, params.stddev().value())));
+             ", which hides the trapdoor.\n\n", histogram(wide, params.stddev().value())));
   return sound ? kSuccess : kRejected;
 }
 
@@ -169,7 +175,7 @@ Command demo_command() {
   return {.name = "demo",
           .summary = "Make a key, sign, verify in a second process, and show the preimage",
           .examples = {"postern demo", "postern demo --n 512 --bits 24 --base 2"},
-          .flags = Flags{scheme_flag(Gpv::names())} + ring_flags(),
+          .flags = Flags{scheme_flag(Gpv::names())} + trapdoor_flags(),
           .run = demo,
           .streams = true};
 }

@@ -43,6 +43,7 @@ Command keygen_command() {
       .name = "keygen",
       .summary = "Make a secret key and its public key",
       .examples = {"postern keygen --scheme gpv-128 --out alice",
+                   "postern keygen --scheme ntru-128 --out small",
                    "postern keygen --scheme gpv --n 512 --bits 24 --base 2 --insecure --out toy",
                    concat("postern keygen --scheme ", encryption_names().front(), " --out bob"),
                    concat("postern keygen --scheme ", encryption_names(has_attributes).front(),
@@ -50,7 +51,7 @@ Command keygen_command() {
       .flags = Flags{{"--out", "NAME", "Write NAME.key, with mode 0600, and NAME.pub", true},
                      {"--format", "FORM", "binary (default), text or json"},
                      scheme_flag(all_scheme_names())} +
-               task_flags() + ring_flags(),
+               task_flags() + trapdoor_flags(),
       .run = keygen,
       .notes = names_where(has_store, " and ") +
                " also write NAME.issued, the store of issued keys. Back up and move\n"

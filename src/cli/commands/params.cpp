@@ -28,9 +28,9 @@ Flags all_flags() {
   std::erase_if(task, [](const Flag& flag) { return flag.name == "--security"; });
   return Flags{{"--security", "BITS",
                 "The level of an encryption --scheme, or of the smallest signature to find"},
-               {"--approximate", "", "With --security, allow approximate trapdoors"},
+               {"--approximate", "", "With --security, allow dropped digits"},
                scheme_flag(all_schemes())} +
-         task + ring_flags() +
+         task + trapdoor_flags() +
          Flags{{"--lwe", "", "Estimate LWE: --dimension, --modulus, --stddev, --samples"},
                {"--sis", "", "Estimate SIS: --dimension, --modulus, --columns, --bound"},
                {"--dimension", "N", "Integers in the LWE secret, or rows of the SIS matrix"},
@@ -115,24 +115,28 @@ Record sis_facts(const Arguments& arguments) {
 std::string choosing_flags(const TrapdoorParams& params) {
   std::string flags = concat("--scheme ", params.name());
   if (params.name() != kCustomScheme) return flags;
-  flags += concat(" --n ", params.ring().degree(), " --modulus ",
-                  moduli_text(params.ring().moduli()), " --base ", params.gadget().base(),
-                  " --trapdoor-stddev ", exact_text(params.trapdoor_stddev().value()));
+  flags +=
+      concat(" --n ", params.ring().degree(), " --modulus ", moduli_text(params.ring().moduli()));
+  if (detail::is_ntru(params)) return flags + " --family ntru";
+  flags += concat(" --base ", params.gadget().base(), " --trapdoor-stddev ",
+                  exact_text(params.trapdoor_stddev().value()));
   if (params.rank() != 1) flags += concat(" --rank ", params.rank());
   if (params.dropped_digits() != 0) flags += concat(" --drop ", params.dropped_digits());
-  return flags;
+  return params.is_elliptic() ? flags + " --elliptic" : flags;
 }
 
 Record set_facts(const TrapdoorParams& params) {
   const SecurityEstimate security = estimate_security(params);
   const SizeEstimate sizes = estimate_sizes(params);
   Record facts = Record().set("scheme", params.name()).set_all(describe(params));
-  if (security.lwe) facts.set_all(attack_facts(*security.lwe));
-  return facts.set_all(bits_of("sis", security.sis))
-      .set_real("trapdoor_cap", params.trapdoor_cap())
-      .set_real("gadget_stddev", params.gadget().stddev().value())
-      .set_real("error_stddev", params.error_stddev())
-      .set("public_key_bytes", sizes.public_key_bytes)
+  const bool ntru = detail::is_ntru(params);
+  if (security.lwe)
+    facts.set_all(ntru ? bits_of("usvp", security.lwe->usvp) : attack_facts(*security.lwe));
+  facts.set_all(bits_of("sis", security.sis)).set_real("trapdoor_cap", params.trapdoor_cap());
+  if (!ntru)
+    facts.set_real("gadget_stddev", params.gadget().stddev().value())
+        .set_real("error_stddev", params.error_stddev());
+  return facts.set("public_key_bytes", sizes.public_key_bytes)
       .set("secret_key_bytes", sizes.secret_key_bytes)
       .set("signature_bytes", sizes.signature_bytes)
       .set("max_signature_bytes", sizes.max_signature_bytes)
@@ -140,10 +144,12 @@ Record set_facts(const TrapdoorParams& params) {
 }
 
 Record chosen_facts(const Arguments& arguments) {
-  require_flags(arguments, "--security", {}, {"--approximate", "--rank"});
+  require_flags(arguments, "--security", {}, {"--approximate", "--rank", "--elliptic", "--family"});
   const TrapdoorParams params = choose_params({.bits = arguments.count("--security", 0),
                                                .rank = arguments.count("--rank", 1, 1, kMaxRank),
-                                               .approximate = arguments.has("--approximate")});
+                                               .approximate = arguments.has("--approximate"),
+                                               .elliptic = chose_elliptic(arguments),
+                                               .family = chosen_family(arguments)});
   return set_facts(params).set("flags", choosing_flags(params));
 }
 
@@ -186,7 +192,9 @@ Command params_command() {
       .name = "params",
       .summary = "Estimate security and sizes, or choose parameters for a level",
       .examples =
-          {"postern params --security 128 --json", "postern params --n 1024 --bits 27 --base 2",
+          {"postern params --security 128 --json",
+           "postern params --security 128 --elliptic --approximate",
+           "postern params --n 1024 --bits 27 --base 2",
            concat("postern params --scheme ", encryption_names(has_attributes).front(),
                   " --attributes staff,legal,intern"),
            "postern params --lwe --dimension 1024 --modulus 12289 --stddev 2 --samples 1024",

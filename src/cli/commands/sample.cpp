@@ -1,5 +1,6 @@
 // Writes a transcript of preimages as JSON Lines; docs/command.md has the format.
 #include <charconv>
+#include <cmath>
 #include <functional>
 #include <optional>
 
@@ -89,8 +90,8 @@ struct Solved {
 // A public matrix, and a way to sample its preimages.
 struct Source {
   Matrix<> matrix;
-  Stddev stddev, bottom_stddev;
-  std::string trapdoor;  // As JSON. Empty if the transcript has none.
+  std::vector<Stddev> widths;  // Of each polynomial of x.
+  std::string trapdoor;        // As JSON. Empty if the transcript has none.
   std::function<Solved(const Matrix<>& targets, Rng& rng)> sample;
 };
 
@@ -102,7 +103,8 @@ Source gadget_source(const TrapdoorParams& params, const Arguments& arguments) {
   const Gadget& gadget = params.gadget();
   const SamplerOptions options = chosen_sampler(arguments);
   const Precision precision = options.precision.value_or(detail::default_precision(params));
-  return {gadget.matrix(params.rank()), gadget.stddev(), gadget.stddev(), "",
+  return {gadget.matrix(params.rank()),
+          std::vector(params.rank() * gadget.digits(), gadget.stddev()), "",
           [=](const Matrix<>& targets, Rng& rng) {
             return Solved{targets,
                           gadget.sample_preimage(targets, rng, options.gadget_method, precision)};
@@ -133,27 +135,54 @@ Poly<> invertible_tag(const Ring& ring, std::size_t weight, Rng& rng) {
                                       "); choose another --tag-weight, an odd one if q is even"));
 }
 
-Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments, Rng& rng) {
+SamplerOptions chosen_options(const TrapdoorParams& params, const Arguments& arguments) {
   SamplerOptions options = chosen_sampler(arguments);
   options.method = arguments.choice<PerturbationMethod>(
       "--perturbation", {{"slots", PerturbationMethod::slots},
                          {"sample-pz", PerturbationMethod::sample_pz},
                          {"cholesky", PerturbationMethod::cholesky}});
+  if (arguments.has("--stddev")) options.stddev = arguments.stddev("--stddev", params.stddev());
+  return options;
+}
+
+// The audit needs a block under the rows of the trapdoor, so x gets a third, of fresh samples, and
+// the matrix a column of zeros.
+Source ntru_source(const TrapdoorParams& params, const Arguments& arguments, Rng& rng) {
+  if (arguments.count("--delegate", 0, 0) != 0) detail::require_gadget(params, "delegation");
+  if (arguments.has("--tag-weight")) detail::require_gadget(params, "tags");
+  const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+  const PreimageSampler sampler = trapdoor.sampler(chosen_options(params, arguments));
+  const Stddev s = sampler.stddev();
+  return {beside(matrix, Matrix<>(params.ring(), 1, 1)), std::vector(3, s),
+          MatrixText(short_basis(trapdoor).col_range(0, 1), params.trapdoor_stddev()).whole(),
+          [=](const Matrix<>& targets, Rng& stream) {
+            const ShortMatrix x = sampler.sample_preimage(targets, stream);
+            return Solved{targets, above(x, sample_gaussian(x.degree(), 1, x.cols(), s, stream))};
+          }};
+}
+
+std::vector<Stddev> widths_of(const PreimageSampler& sampler, std::size_t count) {
+  const TrapdoorParams& params = sampler.params();
+  std::vector widths(count, sampler.bottom_stddev());
+  std::fill_n(widths.begin(), params.trapdoor_rows(), sampler.stddev());
+  const double s = sampler.stddev().value();
+  const double e = params.error_stddev();
+  if (detail::is_truncated(params))
+    std::fill_n(widths.begin(), params.rank(), Stddev(std::sqrt(s * s + e * e)));
+  return widths;
+}
+
+Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments, Rng& rng) {
+  if (detail::is_ntru(params)) return ntru_source(params, arguments, rng);
+  const SamplerOptions options = chosen_options(params, arguments);
   const std::size_t levels = arguments.count("--delegate", 0, 0);
-  const bool approximate = params.dropped_digits() != 0;
+  const bool approximate = detail::is_approximate(params);
   if (approximate)
-    arguments.refuse("--targets", "would leak an approximate trapdoor; give --count instead");
-  if (approximate || levels != 0)
+    for (const char* flag : {"--targets", "--tag-weight"})
+      arguments.refuse(flag, "would leak an approximate trapdoor; leave it out, or add --elliptic");
+  if (levels != 0)
     for (const char* flag : {"--elliptic", "--bottom-stddev", "--tag-weight"})
-      arguments.refuse(flag,
-                       "does not apply to an approximate or a delegated trapdoor; leave it out");
-  const auto width = [&](const char* flag) {
-    return arguments.has(flag) ? std::optional(arguments.stddev(flag, params.stddev()))
-                               : std::nullopt;
-  };
-  options.stddev = width("--stddev");
-  options.elliptic = arguments.has("--elliptic");
-  options.bottom_stddev = width("--bottom-stddev");
+      arguments.refuse(flag, "does not apply to a delegated trapdoor; leave it out");
   std::optional<Poly<>> tag;
   if (arguments.has("--tag-weight"))
     tag = invertible_tag(params.ring(),
@@ -168,7 +197,7 @@ Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments,
   if (tag) trapdoor = trapdoor.with_tag(*tag * Matrix<>::identity(params.ring(), params.rank()));
   const PublicMatrix matrix = trapdoor.public_matrix();
   const bool two_blocks = !trapdoor.is_dense() && trapdoor.reveal().rows() == 2 * params.rank();
-  return {matrix.matrix(), sampler.stddev(), sampler.bottom_stddev(),
+  return {matrix.matrix(), widths_of(sampler, matrix.cols()),
           two_blocks ? MatrixText(trapdoor.reveal(), params.trapdoor_stddev()).whole() : "",
           [=](const Matrix<>& targets, Rng& stream) {
             if (tag) return Solved{targets, sampler.sample_preimage(targets, *tag, stream)};
@@ -177,25 +206,22 @@ Source trapdoor_source(const TrapdoorParams& params, const Arguments& arguments,
           }};
 }
 
-// The width of each polynomial of an elliptic x, as a JSON array.
-std::string widths_text(const TrapdoorParams& params, const Source& source) {
+// One number, or an array if the widths differ.
+std::string widths_text(const std::vector<Stddev>& widths) {
+  if (widths.front() == widths.back()) return exact_text(widths.front().value());
   std::string list;
-  for (std::size_t row = 0; row < source.matrix.cols(); ++row)
-    (list += row == 0 ? '[' : ',') +=
-        exact_text((row < params.trapdoor_rows() ? source.stddev : source.bottom_stddev).value());
+  for (const Stddev width : widths) (list += list.empty() ? '[' : ',') += exact_text(width.value());
   return list + ']';
 }
 
 std::string header_line(const TrapdoorParams& params, const Source& source) {
-  const bool elliptic = source.bottom_stddev != source.stddev;
-  Record record;
-  record.set("n", params.ring().degree())
-      .set("modulus", params.ring().modulus().to_string())
-      .set("base", params.gadget().base());
-  if (!elliptic) record.set_real("stddev", source.stddev.value());
-  std::string line = record.to_json();
+  std::string line = Record()
+                         .set("n", params.ring().degree())
+                         .set("modulus", params.ring().modulus().to_string())
+                         .set("base", detail::is_ntru(params) ? 2 : params.gadget().base())
+                         .to_json();
   line.resize(line.rfind('}'));
-  if (elliptic) line += ", \"stddev\": " + widths_text(params, source);
+  line += ", \"stddev\": " + widths_text(source.widths);
   line += ", \"public\": " + MatrixText(source.matrix).whole();
   if (!source.trapdoor.empty()) line += ", \"trapdoor\": " + source.trapdoor;
   return line + "}\n";
@@ -204,7 +230,7 @@ std::string header_line(const TrapdoorParams& params, const Source& source) {
 void write_preimages(const Source& source, const Matrix<>& targets, Rng& rng, Output& output) {
   Solved solved = source.sample(targets, rng);
   const MatrixText u(solved.targets);
-  const MatrixText x(std::move(solved.preimages), source.stddev);
+  const MatrixText x(std::move(solved.preimages), source.widths.front());
   std::string lines;
   for (std::size_t col = 0; col < targets.cols(); ++col) {
     u.append_column(lines += "{\"u\": ", col);
@@ -265,13 +291,11 @@ Command sample_command() {
                          {"--out", "FILE", "The transcript (default: standard output)"},
                          {"--gadget", "", "Sample preimages of the gadget alone"},
                          {"--stddev", "S", "A wider preimage than the parameters need"},
-                         {"--elliptic", "", "Two widths: a narrow bottom, and a wider top"},
-                         {"--bottom-stddev", "S", "The same, with this width for the bottom"},
                          {"--tag-weight", "W", "Sample under a random binary tag of this weight"},
                          {"--perturbation", "NAME", "slots (default), sample-pz or cholesky"},
                          {"--delegate", "LEVELS", "Sample with a trapdoor delegated this often"},
                          scheme_flag(Gpv::names())} +
-                   sampler_flags() + ring_flags(),
+                   sampler_flags() + trapdoor_flags(),
           .run = sample,
           .streams = true};
 }

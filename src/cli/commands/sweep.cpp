@@ -4,13 +4,18 @@
 #include "samplers.hpp"
 #include "schemes.hpp"
 #include "sweep/plans.hpp"
+#include "sweep/ring_axes.hpp"
 
 namespace postern::cli {
 namespace {
 
 detail::SweepPlan chosen_plan(const Arguments& arguments) {
-  if (!arguments.has("--scheme"))
-    return signature_plan({chosen_scheme(arguments, scheme_names())}, arguments);
+  if (!arguments.has("--scheme")) {
+    std::vector<std::string> defaults;
+    for (const Arguments& of_family : for_each_family(arguments))
+      defaults.push_back(chosen_scheme(of_family, scheme_names()));
+    return signature_plan(defaults, arguments);
+  }
   const std::vector<std::string> names = all_scheme_names();
   const std::string list = arguments.text("--scheme");
   std::vector<std::string> signatures, encryption;
@@ -43,9 +48,10 @@ Command sweep_command() {
       .examples =
           {"postern sweep --n 512,1024 --bits 24,27 --base 2,8,64 --threads 1,2 --format jsonl",
            "postern sweep --n 256..1024 --bits 24..30:3 --base 2..64:x8 --out rows.csv --resume",
+           "postern sweep --n 512,1024 --bits 24 --base 16 --family gadget,ntru --elliptic no,yes",
            "mpirun -n 2 postern sweep --scheme gpv-128,gpv-256 --shard auto --out rows.csv"},
-      .flags = Flags{scheme_flag(all_scheme_names())} + ring_flags() + sampler_flags() +
-               encryption_axis_flags() + detail::sweep_flags(),
+      .flags = Flags{scheme_flag(all_scheme_names())} + ring_flags() + kind_axis_flags() +
+               sampler_flags() + encryption_axis_flags() + detail::sweep_flags(),
       .run = sweep,
       .streams = true,
       .notes =

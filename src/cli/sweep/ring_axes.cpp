@@ -10,6 +10,8 @@ detail::AxisValues item_values(const std::string& flag, std::string_view item) {
   const std::string column = detail::column_of_flag(flag);
   if (flag == "--modulus") return Record().set(column, moduli_text(parse_moduli(item))).fields();
   if (flag == "--construction") return named_value(flag, item, {"computational", "statistical"});
+  if (flag == "--family") return named_value(flag, item, family_names());
+  if (flag == "--elliptic") return named_value(flag, item, {"no", "yes"});
   if (flag.ends_with("stddev")) return Record().set_real(column, parse_real(flag, item)).fields();
   return detail::range_values(flag, item, flag == "--n" || flag == "--base" ? "x2" : "1");
 }
@@ -19,7 +21,22 @@ std::string default_of(std::string_view flag) {
   if (flag == "--base") return TrapdoorSpec{}.base.to_string();
   if (flag == "--drop") return "0";
   if (flag == "--construction") return "computational";
+  if (flag == "--family") return "gadget";
+  if (flag == "--elliptic") return "no";
   return flag == "--rank" || flag == "--primes" ? "1" : "";
+}
+
+bool is_for_ntru(std::string_view flag) {
+  return flag == "--n" || flag == "--bits" || flag == "--modulus" || flag == "--family";
+}
+
+bool applies(std::string_view flag, const Arguments& arguments) {
+  return chosen_family(arguments) == TrapdoorFamily::gadget || is_for_ntru(flag);
+}
+
+detail::ListedAxis axis_of(const std::string& flag, std::string_view list) {
+  const auto values_of = [&](std::string_view item) { return item_values(flag, item); };
+  return {detail::list_values(list, values_of), default_of(flag)};
 }
 
 }  // namespace
@@ -37,13 +54,42 @@ std::vector<detail::ListedAxis> ring_axes(const Arguments& arguments) {
   std::vector<detail::ListedAxis> axes;
   for (const Flag& flag : ring_flags()) {
     const std::string fallback = default_of(flag.name);
-    if (!arguments.has(flag.name) && fallback.empty()) continue;
+    if ((!arguments.has(flag.name) && fallback.empty()) || !applies(flag.name, arguments)) continue;
     // A point's flags must pass as keygen's would, and --modulus excludes even --primes 1.
     if (flag.name == "--primes" && arguments.has("--modulus")) continue;
-    const auto values_of = [&](std::string_view item) { return item_values(flag.name, item); };
-    axes.push_back({detail::list_values(arguments.text(flag.name, fallback), values_of), fallback});
+    axes.push_back(axis_of(flag.name, arguments.text(flag.name, fallback)));
   }
   return axes;
+}
+
+std::vector<detail::ListedAxis> kind_axes(const Arguments& arguments) {
+  std::vector<detail::ListedAxis> axes;
+  for (const Flag& flag : kind_flags()) {
+    if (!arguments.has(flag.name) || !applies(flag.name, arguments)) continue;
+    const std::string list = arguments.text(flag.name);
+    axes.push_back(axis_of(flag.name, flag.name == "--elliptic" && list.empty() ? "yes" : list));
+  }
+  return axes;
+}
+
+void refuse_gadget_flags(const Arguments& arguments) {
+  for (const Flag& flag : trapdoor_flags())
+    if (!is_for_ntru(flag.name))
+      arguments.refuse(flag.name, "is not for NTRU; leave it out, or add the gadget family");
+}
+
+Flags kind_axis_flags() {
+  Flags flags = kind_flags();
+  std::ranges::find(flags, "--elliptic", &Flag::name)->value = "[no,yes]";
+  return flags;
+}
+
+std::vector<Arguments> for_each_family(const Arguments& arguments) {
+  if (!arguments.has("--family")) return {arguments};
+  std::vector<Arguments> each;
+  for (const auto& family : axis_of("--family", arguments.text("--family")).values)
+    each.emplace_back(arguments).set("--family", family.text);
+  return each;
 }
 
 detail::PointKey key_without_defaults(std::string_view label) {

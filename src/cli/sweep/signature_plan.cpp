@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "samplers.hpp"
 #include "schemes.hpp"
@@ -17,6 +18,7 @@ detail::RowLayout signature_layout(const Arguments& arguments) {
   };
   std::vector<detail::RowColumn> columns = {
       {"scheme", text, 17},
+      {"family", text, 6},
       {"n", integer, 5},
       {"bits", integer, 4},
       {"primes", integer, 6},
@@ -28,6 +30,8 @@ detail::RowLayout signature_layout(const Arguments& arguments) {
       {"drop", integer, if_given("--drop", 4)},
       {"construction", text, if_given("--construction", 13)},
       {"trapdoor_stddev", real, if_given("--trapdoor-stddev", 15)},
+      {"elliptic", text, 8},
+      {"bottom_stddev", real, 13},
       {"g_sampler", text, 17},
       {"precision", text, 9},
       {"threads", integer, 7},
@@ -45,10 +49,13 @@ detail::RowLayout signature_layout(const Arguments& arguments) {
       {"signature_bytes", integer, 15},
   };
   // These have a column only where they are swept, so files of other sweeps keep their columns.
-  for (const Flag& flag : sampler_flags())
+  bool usual = true;
+  for (const Flag& flag : sampler_flags() + kind_flags()) {
+    usual &= !arguments.has(flag.name);
     std::erase_if(columns, [&](const detail::RowColumn& column) {
       return column.name == detail::column_of_flag(flag.name) && !arguments.has(flag.name);
     });
+  }
   for (detail::RowColumn& column : columns) {
     column.rounded = column.name.ends_with("stddev");
     column.never_empty = column.name == "scheme" || column.name == "n" || column.name == "threads";
@@ -58,7 +65,7 @@ detail::RowLayout signature_layout(const Arguments& arguments) {
   return {.columns = std::move(columns),
           .schemes = scheme_names(),
           .key_of = key_without_defaults,
-          .fixed = !has_sampler_flags(arguments)};
+          .fixed = usual};
 }
 
 void measure_point(detail::RowState& row, const Arguments& arguments) {
@@ -73,29 +80,65 @@ void measure_point(detail::RowState& row, const Arguments& arguments) {
   });
 }
 
+// In: the arguments name the scheme's family, or leave it to the default.
+detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments, bool takes_kind) {
+  detail::SchemeAxes result{scheme};
+  const auto add = [&](std::vector<detail::ListedAxis> axes) {
+    std::ranges::move(axes, std::back_inserter(result.axes));
+  };
+  if (scheme == kCustomScheme) add(ring_axes(arguments));
+  if (takes_kind) add(kind_axes(arguments));
+  // A named set has one family, so that is no part of its label.
+  if (scheme != kCustomScheme)
+    std::erase_if(result.axes, [](const auto& axis) { return axis.values[0].name == "family"; });
+  add(sampler_axes(scheme, arguments));
+  return result;
+}
+
+// The arguments under each family that the scheme is to be measured with.
+std::vector<Arguments> families_of(const std::string& scheme, Arguments arguments) {
+  if (scheme == kCustomScheme) return for_each_family(arguments);
+  const auto family = static_cast<std::size_t>(TrapdoorParams::named(scheme).family());
+  arguments.set("--family", family_names()[family]);
+  return {arguments};
+}
+
 }  // namespace
 
 detail::SweepPlan signature_plan(const std::vector<std::string>& schemes,
                                  const Arguments& arguments) {
   for (const Flag& flag : encryption_axis_flags())
     arguments.refuse(flag.name, "is for encryption; leave it out, or choose another --scheme");
-  // Beside the custom scheme, the ring's flags are not meant for the named sets.
-  Arguments single = arguments;
+  // Beside the custom scheme, the trapdoor's flags are not meant for the named sets.
   const bool custom = std::ranges::count(schemes, kCustomScheme) > 0;
-  single.set("--scheme", custom ? std::string(kCustomScheme) : schemes.back());
-  chosen_scheme(single, scheme_names());
-
   detail::SweepPlan plan{
       .schemes = {}, .layout = signature_layout(arguments), .measure = [arguments](SweepRow& row) {
         measure_point(row.state(detail::kInternal), arguments);
       }};
+  std::set<TrapdoorFamily> flagged;  // The families of the schemes that they are meant for.
+  bool any_gadget = false;
   for (const std::string& scheme : schemes) {
-    plan.schemes.push_back({scheme});
-    if (scheme == kCustomScheme) plan.schemes.back().axes = ring_axes(arguments);
-    if (std::ranges::count(Gpv::names(), scheme) > 0)
-      std::ranges::move(sampler_axes(scheme, arguments),
-                        std::back_inserter(plan.schemes.back().axes));
+    if (std::ranges::count(Gpv::names(), scheme) == 0) {
+      plan.schemes.push_back({scheme});
+      continue;
+    }
+    const bool takes_flags = !custom || scheme == kCustomScheme;
+    for (Arguments single : families_of(scheme, arguments)) {
+      single.set("--scheme", scheme);
+      if (takes_flags) chosen_scheme(single, scheme_names());
+      if (takes_flags) flagged.insert(chosen_family(single));
+      any_gadget |= chosen_family(single) == TrapdoorFamily::gadget;
+      plan.schemes.push_back(axes_of(scheme, single, takes_flags));
+    }
   }
+  for (Arguments single : for_each_family(arguments)) {
+    single.set("--scheme", schemes.back());
+    // Flags that no scheme takes are refused as keygen would refuse them.
+    if (!flagged.contains(chosen_family(single)) && (flagged.empty() || single.has("--family")))
+      chosen_scheme(single, scheme_names());
+  }
+  if (!flagged.contains(TrapdoorFamily::gadget)) refuse_gadget_flags(arguments);
+  if (!any_gadget) arguments.refuse("--g-sampler", "is only for the gadget family; leave it out");
   return plan;
 }
 
