@@ -79,8 +79,40 @@ struct Inversion {
   std::optional<Poly<Form::ntt>> inverse;
 };
 
+// Montgomery's trick: one inverse, that of the product of all the slots, gives each slot's.
+// Returns that product. If it is 0, the slots are left undefined.
+Word invert_slots(std::span<std::int64_t> slots, const detail::Divisor& q) {
+  detail::Buffer<Word> before(slots.size());
+  Word product = 1;
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    product = q.multiply(before[i] = product, slots[i]);
+  Word inverse = invert_word(product, q.value());
+  for (std::size_t i = slots.size(); i-- > 0;) {
+    const Word slot = slots[i];
+    slots[i] = static_cast<std::int64_t>(q.multiply(inverse, before[i]));
+    inverse = q.multiply(inverse, slot);
+  }
+  return product;
+}
+
+// In: the ring is one prime with an NTT, so the norm is the product of the slots.
+Inversion invert_by_slots(const Poly<Form::ntt>& f, const detail::Divisor& q) {
+  Grid slots = detail::grid_of(f.matrix());
+  Grid norm = Grid::zeroed(slots.shape(), 1);
+  const Word product = invert_slots({slots.all().data, slots.all().size}, q);
+  *norm.all().data = static_cast<std::int64_t>(product);
+  Inversion result{Poly<>({f.ring(), std::move(norm)}), std::nullopt};
+  // The result shows whether there is an inverse.
+  if (detail::declassified(product != 0))
+    result.inverse.emplace(NttMatrix(f.ring(), std::move(slots)));
+  return result;
+}
+
 // f(Y) f(-Y) is a polynomial in Y^2, so log n such products leave a constant.
 Inversion invert(const Poly<Form::ntt>& f) {
+  const auto& factors = detail::tables_of(f.ring()).factors();
+  if (factors.size() == 1 && factors.front().has_ntt() && f.ring().degree() > 1)
+    return invert_by_slots(f, factors.front().ntt().prime());
   const auto one = Poly<Form::ntt>::constant(f.ring(), 1);
   NttMatrix norm_and_cofactor = above(f, one);
   for (std::size_t step = 1; step < f.ring().degree(); step *= 2)
