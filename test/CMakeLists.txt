@@ -124,7 +124,8 @@ postern_test(toolkit SOURCES trapdoor/short_basis_test.cpp trapdoor/toolkit_test
              LINKS postern::postern)
 postern_test(block_trapdoor SOURCES trapdoor/block_trapdoor_test.cpp LINKS postern::trapdoor)
 postern_test(elliptic SOURCES trapdoor/elliptic_test.cpp LINKS postern::trapdoor)
-postern_test(ntru_keys EACH_SIMD SOURCES trapdoor/ntru_keys_test.cpp LINKS postern::trapdoor)
+postern_test(ntru_keys EACH_SIMD LINKS postern::trapdoor
+             SOURCES core/lattice/long_coefficients_test.cpp trapdoor/ntru_keys_test.cpp)
 target_include_directories(test_ntru_keys PRIVATE ${PROJECT_SOURCE_DIR}/src/trapdoor)
 postern_test(misuse SOURCES trapdoor/misuse_test.cpp LINKS postern::postern)
 postern_test(security SOURCES trapdoor/security_test.cpp LINKS postern::signature)

@@ -22,8 +22,8 @@ namespace postern::detail {
 namespace {
 
 constexpr std::size_t kMostDraws = 100'000;
-// Of good pairs. Even in the smallest rings over a tenth of them give a key, if any does.
-constexpr std::size_t kMostCandidates = 500;
+// Of good pairs, each of which may cost a Solve. Even in the smallest rings about half give a key.
+constexpr std::size_t kMostCandidates = 200;
 
 // The range of D before rounding. Its roots span the middle third of those that are good.
 struct Annulus {
@@ -39,6 +39,15 @@ Annulus annulus_for(double q, double cap) {
   return {q * (middle - reach) * (middle - reach), q * (middle + reach) * (middle + reach)};
 }
 
+// Rounding moves each slot's root of D by a value of variance n / 24, which is near normal from
+// the degree 64 on. This spares the draws where all of them together have a chance under 2^-13.
+// It decides no sample, so libm may serve.
+bool is_hopeless(std::size_t degree, double q, double cap) {
+  const auto n = static_cast<double>(degree);
+  const double reach = (cap - q / cap) / 2;
+  return degree >= 64 && std::pow(std::erf(reach / std::sqrt(n / 12)), n / 2) < 0x1p-30;
+}
+
 // The spectra of (f, g).
 SlotMatrix draw_slots(std::size_t degree, Annulus annulus, Rng& rng) {
   const std::size_t slots = degree / 2;
@@ -51,7 +60,7 @@ SlotMatrix draw_slots(std::size_t degree, Annulus annulus, Rng& rng) {
     return annulus.low + unit * static_cast<double>(static_cast<std::int64_t>(words[slot] >> 11));
   };
 
-  // sqrt(target / D) = target / sqrt(target D). Four normal values are never all 0 in practice.
+  // sqrt(target / D) = target / sqrt(target D).
   Buffer<double> scale = squared_length(normals);
   for (std::size_t slot = 0; slot < slots; ++slot) scale[slot] *= target(slot);
   inverse_sqrt_slots(scale);
@@ -90,12 +99,20 @@ std::optional<NtruKey> key_from(const Ring& ring, ShortMatrix f, ShortMatrix g) 
   return std::get<NtruKey>(std::move(key));
 }
 
+[[noreturn]] void refuse(const Ring& ring, double cap) {
+  throw ParameterError(concat("NTRU keys under the cap ", cap,
+                              " are too rare to find in the ring (", ring,
+                              "); choose a larger trapdoor_cap"));
+}
+
 }  // namespace
 
 NtruKey draw_ntru_key(const Ring& ring, double cap, Rng& rng) {
-  const Annulus annulus = annulus_for(ring.modulus().to_double(), cap);
-  std::size_t draws = 0;
-  for (std::size_t candidates = 0; draws < kMostDraws && candidates < kMostCandidates; ++draws) {
+  const double q = ring.modulus().to_double();
+  if (is_hopeless(ring.degree(), q, cap)) refuse(ring, cap);
+  const Annulus annulus = annulus_for(q, cap);
+  for (std::size_t draws = 0, candidates = 0; draws < kMostDraws && candidates < kMostCandidates;
+       ++draws) {
     SlotMatrix slots = draw_slots(ring.degree(), annulus, rng);
     auto [f, f_parity] = round_coefficients(ring, slots(0));
     auto [g, g_parity] = round_coefficients(ring, slots(1));
@@ -104,8 +121,7 @@ NtruKey draw_ntru_key(const Ring& ring, double cap, Rng& rng) {
     ++candidates;
     if (auto key = key_from(ring, std::move(f), std::move(g))) return std::move(*key);
   }
-  throw ParameterError(concat("no NTRU key in the ring (", ring, ") kept to the cap ", cap, " in ",
-                              draws, " draws; choose a larger trapdoor_cap"));
+  refuse(ring, cap);
 }
 
 }  // namespace postern::detail

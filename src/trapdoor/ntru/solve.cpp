@@ -141,7 +141,7 @@ std::optional<ShortMatrix> solve(const Field& field, const ShortMatrix& f, const
 
 std::optional<ShortMatrix> solve_ntru(const Field& field, const ShortMatrix& f,
                                       const ShortMatrix& g, const Integer& q) {
-  // This is not safe from one who times it, and docs/security.md says so. It runs once for a key.
+  // A real exception: lengths and quotients steer all of Solve. It runs once, as a key is made.
   return solve(field, trimmed(declassified(f)), trimmed(declassified(g)), q);
 }
 
