@@ -24,12 +24,28 @@ bool is_open_in(const FoundSet& found, const SchemeOption& option) {
 
 double tenths(double value) { return std::round(10 * value) / 10; }
 
+std::string kind_text(const TrapdoorParams& trapdoor) {
+  if (detail::is_ntru(trapdoor)) return "NTRU";
+  return concat("base ", trapdoor.gadget().base(), trapdoor.is_elliptic() ? ", elliptic" : "");
+}
+
+// --family may repeat what a named set has.
+EncryptionParams named_params(const std::string& name, const Arguments& arguments) {
+  const EncryptionParams params = EncryptionParams::named(name);
+  const auto& trapdoor = params.trapdoor_params();
+  for (const Flag& flag : task_flags() + trapdoor_flags())
+    if (flag.name != "--family" || !trapdoor || trapdoor->family() != chosen_family(arguments))
+      arguments.refuse(flag.name, concat("cannot change the named set ", name,
+                                         "; leave it out, or choose another --scheme"));
+  return params;
+}
+
 void report_choice(const EncryptionParams& params) {
   const double bits = params.security_bits();
   if (!set_named(params.name()).is_whole())
     report(concat(params.name(), ": n = ", params.ring().degree(), ", q of ",
-                  params.ring().modulus().bit_length(), " bits, base ",
-                  params.trapdoor_params().value().gadget().base(), ", estimated security ",
+                  params.ring().modulus().bit_length(), " bits, ",
+                  kind_text(params.trapdoor_params().value()), ", estimated security ",
                   tenths(bits), " bits, failure probability under 2^",
                   std::ceil(params.log2_failure())));
   if (bits < kLeastBits)
@@ -104,12 +120,7 @@ Flags task_flags() {
 
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments) {
   const FoundSet found = set_named(name);
-  if (found.is_whole()) {
-    for (const Flag& flag : task_flags() + ring_flags())
-      arguments.refuse(flag.name, concat("cannot change the named set ", name,
-                                         "; leave it out, or choose another --scheme"));
-    return EncryptionParams::named(name);
-  }
+  if (found.is_whole()) return named_params(name, arguments);
   EncryptionSpec spec{.scheme = found.entry->id,
                       .attributes = split_attributes(arguments.text("--attributes")),
                       .options = found.set->options};
@@ -131,6 +142,11 @@ EncryptionParams chosen_encryption_params(const std::string& name, const Argumen
                           [&](const Flag& flag) { return arguments.has(flag.name); })) {
     spec.trapdoor_params = chosen_ring(arguments);
     spec.security_bits = 0;  // Without --security, the rule of kLeastBits is the only one.
+  } else {
+    arguments.refuse("--bottom-stddev",
+                     "needs a ring; give --n and --bits, or --elliptic to search");
+    spec.family = chosen_family(arguments);
+    spec.elliptic = chose_elliptic(arguments);
   }
   spec.security_bits = arguments.count("--security", spec.security_bits, 0, 1024);
   return EncryptionParams(spec);
@@ -211,8 +227,15 @@ Label chosen_label(const Arguments& arguments, const EncryptionParams& params, L
 Record describe(const EncryptionParams& params) {
   Record facts = describe(params.ring());
   if (const auto& trapdoor = params.trapdoor_params()) {
-    facts.set("base", trapdoor->gadget().base()).set("digits", trapdoor->gadget().digits());
+    facts.set("family", family_names()[static_cast<std::size_t>(trapdoor->family())]);
+    if (detail::is_ntru(*trapdoor)) {
+      facts.set_real("key_recovery_bits", tenths(estimate_security(*trapdoor).key_recovery_bits));
+    } else {
+      facts.set("base", trapdoor->gadget().base()).set("digits", trapdoor->gadget().digits());
+    }
     if (trapdoor->rank() != 1) facts.set("rank", trapdoor->rank());
+    if (trapdoor->dropped_digits() != 0) facts.set("drop", trapdoor->dropped_digits());
+    if (trapdoor->is_elliptic()) facts.set_real("bottom_stddev", trapdoor->bottom_stddev().value());
   }
   if (!params.attributes().empty()) facts.set("all_attributes", join(params.attributes(), ", "));
   for (const auto& [name, value] : params.options()) facts.set(name, value);

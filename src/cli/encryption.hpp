@@ -30,7 +30,7 @@ const SchemeOption* open_option(const detail::FoundSet& found, std::string_view 
 Flags option_flags();
 /// Those, --attributes and --security, which describe the task.
 Flags task_flags();
-/// From those flags and the ring's, for one of those names.
+/// From those flags and the trapdoor's, for one of those names.
 EncryptionParams chosen_encryption_params(const std::string& name, const Arguments& arguments);
 /// Writes the files of `keygen` for one of those names.
 void write_encryption_keys(const std::string& scheme, const Arguments& arguments);

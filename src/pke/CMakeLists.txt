@@ -21,6 +21,7 @@ configure_file(built_in.cpp.in built_in.cpp @ONLY)
 postern_module(pke USES trapdoor sweep SOURCES
   ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
   authority.cpp
+  carrier.cpp
   ciphertext.cpp
   encryption_sweep.cpp
   encryptor.cpp
@@ -31,6 +32,7 @@ postern_module(pke USES trapdoor sweep SOURCES
   keys.cpp
   label.cpp
   label_text.cpp
+  message_code.cpp
   noise.cpp
   params.cpp
   policies/attributes.cpp

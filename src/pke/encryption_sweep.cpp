@@ -21,7 +21,8 @@ using detail::rounded_bits;
 void set_facts(const EncryptionParams& params, SweepRow& row) {
   row.set("n", params.ring().degree());
   row.set("modulus_bits", (params.ring().modulus() - 1).bit_length());
-  if (const auto& trapdoor = params.trapdoor_params()) row.set("base", trapdoor->gadget().base());
+  if (const auto& trapdoor = params.trapdoor_params(); trapdoor && !detail::is_ntru(*trapdoor))
+    row.set("base", trapdoor->gadget().base());
   row.set("rank", detail::setting_of(params).rank());
   row.set("security_bits", rounded_bits(params.security_bits()));
   row.set("log2_noise", rounded_bits(std::log2(params.noise_stddev())));
@@ -44,7 +45,7 @@ double noise_on(const DecryptionKey& key, const Label& label, double most, Rng& 
     const ByteVector message = rng.bytes(kMessageBytes);
     const Poly<> phase =
         key.cpa_phase(key.encryption_key().cpa_encrypt(label, message, rng.bytes(kMessageBytes)));
-    squares += std::pow(measured_noise(phase, message), 2);
+    squares += std::pow(measured_noise(phase, message, key.params().facts().code), 2);
     const double noise = std::sqrt(squares / tries);
     if (noise <= most || tries == kMostTries) return noise;
   }
@@ -181,8 +182,10 @@ Sweep encryption_sweep(const EncryptionSpec& spec, std::vector<SweepAxis> axes) 
   for (const SweepAxis& axis : usual)
     if (!lists(axes, axis.name)) axes.push_back(axis);
 
-  // A ring that was given is on no axis, and yet makes other points.
+  // A ring or a kind of trapdoor that was given is on no axis, and yet makes other points.
   std::string name = entry.facts.name;
+  if (spec.family == TrapdoorFamily::ntru) name += "/ntru";
+  if (spec.elliptic) name += "/elliptic";
   if (spec.trapdoor_params)
     name +=
         concat("/", detail::to_hex(detail::library_xof("sweep", *spec.trapdoor_params).bytes(4)));

@@ -1,4 +1,5 @@
 // Its comparisons are compiled here, where no user's flags can turn one into a branch.
+#include "carrier.hpp"
 #include "kit.hpp"
 
 namespace postern {
@@ -27,8 +28,7 @@ ShortMatrix Encryptor::noise(SeededNoise noise, std::size_t cols) {
   return noise.sample(key_.ring(), next_draw().bytes(kMessageBytes), 0, cols);
 }
 
-Matrix<> Encryptor::target_for(detail::Internal, const CpaScheme& scheme,
-                               const Label& label) const {
+Matrix<> Encryptor::target_for(const CpaScheme& scheme, const Label& label) const {
   const auto make = [&] { return scheme.target_for(key_, label); };
   // A scheme may also encrypt for other labels, or through another scheme's object.
   const EncryptionParams& params = key_.params(detail::kInternal);
@@ -54,18 +54,20 @@ void Encryptor::dual_regev(std::size_t count,
 }
 
 void Encryptor::dual_regev(const RowBlocks& blocks, const Matrix<Form::ntt>& target) {
+  const SchemeFacts& facts = detail::entry_of(key_.setting()).facts;
+  if (facts.code != MessageCode::plain)
+    throw ParameterError(concat(facts.name, " has a code that `dual_regev` does not write; ",
+                                "make its parts with add_message and `add`"));
   const ByteVector own = coins();
-  if (receiver_ == nullptr)
+  if (receiver_ == nullptr || facts.carrier_bits)
     return add(dual_regev_encrypt(key_.head(), blocks, target, message_, own));
   agrees_ &=
       detail::dual_regev_reproduces(key_.head(), blocks, target, message_, own, next_claimed());
 }
 
-// Files keep only the coefficients that carry the message.
+// A received carrier is compared whole, so one that no file could hold is rejected.
 void Encryptor::add(CpaCiphertext part) {
-  const Ring ring = part.carrier.ring();
-  if (constexpr std::size_t kSent = 8 * kMessageBytes; ring.degree() > kSent)
-    part.carrier = Poly<>(detail::low_coefficients(part.carrier, kSent, ring));
+  part.carrier = detail::as_sent(key_.setting(), part.carrier);
   if (receiver_ == nullptr) {
     parts_.push_back(std::move(part));
     ++count_;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "carrier.hpp"
 #include "kit.hpp"
-#include "postern/lattice/detail/low_coefficients.hpp"
 
 namespace postern::detail {
 namespace {
@@ -100,6 +100,7 @@ void require_block_noise(const EncryptionSetting& setting) {
   if (blocks == 0 && setting.block_noise() != usual)
     throw_damaged(
         concat("it has no blocks, and yet field 'noise_draws' is not ", usual.code(kInternal)));
+  if (blocks == 0) return;
   const double row = SeededNoise::narrow().stddev().value() * Stddev::smoothing().value() *
                      std::sqrt(setting.ring().degree() * blocks * setting.block_cols());
   const double least = std::min(row, usual.stddev().value());
@@ -206,19 +207,22 @@ std::uint64_t stored_ciphertext_bytes(const EncryptionParams& params, const Labe
   };
   std::uint64_t bytes =
       encode(Codec<Ciphertext>::kKind, params.name(), FileForm::binary, write_head).size();
-  for (const std::size_t count : columns) bytes += part_bytes(params.ring(), count);
+  for (const std::size_t count : columns) bytes += part_bytes(setting_of(params), count);
   return bytes;
 }
 
 void Codec<EncryptionParams>::write(FieldWriter& out, const EncryptionParams& params) {
-  if (!params.trapdoor_params()) return;
+  if (entry_of(setting_of(params)).has_one_set()) return;
   Codec<TrapdoorParams>::write(out, *params.trapdoor_params());
   write_task(out, params);
 }
 
 EncryptionParams Codec<EncryptionParams>::read(FieldReader& in, std::string_view scheme) {
-  if (const SchemeEntry& entry = entry_named(scheme); entry.ring)
+  if (const SchemeEntry& entry = entry_named(scheme); entry.has_one_set()) {
+    if (in.has_optional("parameters"))
+      throw_damaged(concat("it has field 'parameters', where ", scheme, " leaves no choice"));
     return stored_params({&entry}, std::nullopt, std::nullopt);
+  }
   return read_task(in, scheme, Codec<TrapdoorParams>::read(in, scheme));
 }
 
@@ -302,11 +306,10 @@ DecryptionKey Codec<DecryptionKey>::read(FieldReader& in, std::string_view schem
 void Codec<Ciphertext>::write(FieldWriter& out, const Ciphertext& ciphertext) {
   write_ciphertext_head(out, ciphertext.params(), ciphertext.key_fingerprint(), ciphertext.label(),
                         ciphertext.parts().size());
-  const Ring sent = message_ring(ciphertext.params().ring());
   for (const auto& [row, carrier] : ciphertext.parts()) {
     out.begin_group({});
     write_residues(out, "row", row);
-    write_residues(out, "carrier", low_coefficients(carrier, sent.degree(), sent));
+    write_carrier(out, setting_of(ciphertext.params()), carrier);
     out.end();
   }
   out.end();
@@ -322,14 +325,11 @@ Ciphertext Codec<Ciphertext>::read(FieldReader& in, std::string_view scheme) {
   if (in.begin_list("parts", columns.size()) != columns.size())
     throw_damaged(concat("it does not have the ", columns.size(), " parts of its label"));
 
-  const Ring sent = message_ring(params.ring());
-  const Ring& whole = params.ring().degree() < sent.degree() ? sent : params.ring();
   std::vector<CpaCiphertext> parts;
   for (const std::size_t count : columns) {
     in.begin_group({});
     parts.push_back(
-        {read_residues(in, "row", params.ring(), 1, count),
-         Poly<>(low_coefficients(read_residues(in, "carrier", sent, 1, 1), sent.degree(), whole))});
+        {read_residues(in, "row", params.ring(), 1, count), read_carrier(in, setting_of(params))});
     in.end();
   }
   in.end();

@@ -99,7 +99,7 @@ Encapsulation EncryptionKey::encapsulate(const Label& label, Rng& rng) const {
 
 // From the phase on, nothing may branch: a difference in time would be a decryption oracle.
 ByteVector DecryptionKey::decapsulate(const Ciphertext& ciphertext) const {
-  const ByteVector message = decode_message(cpa_phase(ciphertext));
+  const ByteVector message = decode_message(cpa_phase(ciphertext), params().facts().code);
   auto [shared_key, coins] = derive(public_, ciphertext.label(), message);
   const ByteVector rejection = rejection_key(rejection_secret_, ciphertext);
   const PublicParts& key = public_.parts(kInternal);

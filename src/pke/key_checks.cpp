@@ -2,6 +2,20 @@
 #include "kit.hpp"
 
 namespace postern::detail {
+namespace {
+
+// A = [I | ...], so a key may leave out its first d rows, which the equation then gives.
+bool solves_equation(const PublicParts& key, const KeyMaterial& secret) {
+  const CpaScheme& scheme = scheme_of(key.setting());
+  const Matrix<> row = row_for(key, secret.label);
+  const Matrix<> target = scheme.target_for(key, secret.label);
+  const ShortMatrix& x = secret.x;
+  if (x.rows() + row.rows() != row.cols() || x.cols() != target.cols())
+    return scheme.CpaScheme::fits(key, secret);
+  return !is_too_long((target - row.col_range(row.rows(), x.rows()) * x).centred(), key.ring());
+}
+
+}  // namespace
 
 bool is_too_long(const ShortMatrix& x, const Ring& ring) {
   const Integer longest = ring.modulus() / 16;
@@ -42,7 +56,7 @@ void require_sound(const DecryptionKey& key) {
           "its `fits` refuses it; make that, `blocks_for` and `target_for` agree with the key");
   require(!key.can_delegate() || is_trapdoor_of(parts, secret.label, key.trapdoor(kInternal)),
           "its trapdoor is not for [A | blocks_for]; take it from Issuer::delegate");
-  require(params.facts().keys != KeySource::store || scheme.CpaScheme::fits(parts, secret),
+  require(params.facts().keys != KeySource::store || solves_equation(parts, secret),
           "it does not solve [A | blocks_for] x = target_for, by which the store knows it; state "
           "its equation in those two");
 }

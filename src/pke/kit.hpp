@@ -10,7 +10,7 @@
 namespace postern::detail {
 
 // Of the residues in one part of a ciphertext.
-std::size_t part_bytes(const Ring& ring, std::size_t row_columns);
+std::size_t part_bytes(const EncryptionSetting& setting, std::size_t row_columns);
 // The scheme's `columns`. Throws ParameterError if they pass its own limits.
 std::vector<std::size_t> part_columns(const EncryptionParams& params, const Label& label);
 // Of the binary file of a ciphertext with this canonical label.

@@ -170,6 +170,25 @@ std::uint8_t count_bits(std::byte byte) {
   return static_cast<std::uint8_t>((bits & 0x0f) + (bits >> 4));
 }
 
+// Each nibble, the low one first, gives its two low bits less its two high bits.
+ShortMatrix two_bits_less_two(std::size_t degree, Bytes seed, std::size_t index) {
+  const ByteVector bytes = library_xof("binomial 2", seed.span(), index).bytes(ceil_div(degree, 2));
+  return fill_coefficients({1, 1, degree}, 2, [&](std::span<std::int64_t> out) {
+    const auto value = [](std::byte nibble) {
+      const auto bits = std::to_integer<std::int64_t>(nibble);
+      const std::int64_t pairs = (bits & 5) + (bits >> 1 & 5);
+      return (pairs & 3) - (pairs >> 2);
+    };
+    const std::byte* next = bytes.data();
+    for (std::size_t i = 0; i < degree / 2; ++i) {
+      const std::byte both = next[i];
+      out[2 * i] = value(both);
+      out[2 * i + 1] = value(both >> 4);
+    }
+    if (degree == 1) out[0] = value(bytes[0]);
+  });
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -239,9 +258,13 @@ ShortMatrix detail::queue_narrow_noise(const Ring& ring, Bytes coins, std::size_
                     narrow.weights(), 0, column_hashes(coins, first, 0, 0), queue);
 }
 
-ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index) {
+ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index, std::size_t bits) {
   detail::require_coins(seed);
   const std::size_t degree = ring.degree();
+  if (bits == 2) return detail::two_bits_less_two(degree, seed, index);
+  if (bits != 8)
+    throw ParameterError(
+        detail::concat("there is no binomial noise of ", bits, " bits; choose 2 or 8"));
   const ByteVector bytes = detail::library_xof("binomial", seed.span(), index).bytes(2 * degree);
   return detail::fill_coefficients({1, 1, degree}, 8, [&](std::span<std::int64_t> out) {
     for (std::size_t i = 0; i < degree; ++i)

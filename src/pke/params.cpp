@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "carrier.hpp"
 #include "kit.hpp"
 #include "policies/attributes.hpp"
 #include "postern/pke/search.hpp"
@@ -16,10 +17,12 @@ using detail::concat;
 using detail::kDepthOption;
 using detail::kHybridMargin;
 using detail::kInternal;
+using detail::residue_bits;
 using detail::scheme_of;
 using detail::Task;
 
 constexpr std::size_t kTagDigestBits = 256;
+constexpr double kMostLog2Failure = -128;  // Of a scheme of one trapdoor.
 
 std::string name_of(const Task& task, const std::optional<TrapdoorParams>& trapdoor) {
   const detail::SchemeEntry& entry = *task.entry;
@@ -80,18 +83,12 @@ std::size_t most_bits(const SchemeFacts& facts) {
   return facts.tags ? kTagDigestBits / 2 : detail::kSeedBits;
 }
 
-std::size_t residue_bits(const Ring& ring) {
-  std::size_t bits = 0;
-  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
-  return bits;
-}
-
 double lattice_bits(const EncryptionSetting& setting) {
-  return estimate_lwe(scheme_of(setting).lwe(setting)).bits();
+  return detail::lwe_and_key_bits(scheme_of(setting).lwe(setting), setting.trapdoor(kInternal));
 }
 
 std::size_t ciphertext_bytes_of(const EncryptionSetting& setting) {
-  return detail::part_bytes(setting.ring(), scheme_of(setting).widest_row(setting));
+  return detail::part_bytes(setting, scheme_of(setting).widest_row(setting));
 }
 
 EncryptionSetting searched(const Task& task, const EncryptionSpec& spec) {
@@ -101,16 +98,29 @@ EncryptionSetting searched(const Task& task, const EncryptionSpec& spec) {
     return last && last->trapdoor() == params ? *last : last.emplace(task, params);
   };
   try {
-    return on(search_params(
-        {.security_bits = spec.security_bits,
-         .degree = spec.degree,
-         .tags = task.entry->facts.tags,
-         .noise = [&](const auto& params) { return scheme.noise(on(params)); },
-         .lwe = [&](const auto& params) { return scheme.lwe(on(params)); },
-         .size = [&](const auto& params) { return ciphertext_bytes_of(on(params)); }}));
+    return on(
+        search_params({.security_bits = spec.security_bits,
+                       .degree = spec.degree,
+                       .tags = task.entry->facts.tags,
+                       .noise = [&](const auto& params) { return scheme.noise(on(params)); },
+                       .lwe = [&](const auto& params) { return scheme.lwe(on(params)); },
+                       .size = [&](const auto& params) { return ciphertext_bytes_of(on(params)); },
+                       .family = spec.family,
+                       .elliptic = spec.elliptic}));
   } catch (const ParameterError& error) {
     throw ParameterError(concat("for ", name_of(task, std::nullopt), ", ", error.what()));
   }
+}
+
+// Where there is no search, `family` and `elliptic` may only repeat what holds.
+void require_agreement(const EncryptionSpec& spec, const EncryptionSetting& setting) {
+  const std::optional<TrapdoorParams>& trapdoor = setting.trapdoor(kInternal);
+  if ((spec.family != TrapdoorFamily::gadget && !(trapdoor && trapdoor->family() == spec.family)) ||
+      (spec.elliptic && !(trapdoor && trapdoor->is_elliptic())))
+    throw ParameterError(
+        concat("`family` and `elliptic` guide a search, and cannot change ",
+               spec.trapdoor_params ? "`trapdoor_params`" : detail::entry_of(setting).facts.name,
+               "; leave them out"));
 }
 
 EncryptionSetting choose(const EncryptionSpec& spec) {
@@ -124,8 +134,12 @@ EncryptionSetting choose(const EncryptionSpec& spec) {
     throw ParameterError(concat(name, " has no trapdoor, and only one ring; leave that out"));
   if (spec.trapdoor_params && spec.degree)
     throw ParameterError("`trapdoor_params` and `degree` both choose the ring; give only one");
-  if (task.entry->ring || spec.trapdoor_params) return {task, spec.trapdoor_params};
-  return searched(task, spec);
+  if (task.entry->trapdoor && spec.degree)
+    throw ParameterError(concat(name, " has one trapdoor, and so one degree; leave that out"));
+  if (!task.entry->has_one_set() && !spec.trapdoor_params) return searched(task, spec);
+  EncryptionSetting setting(task, spec.trapdoor_params);
+  require_agreement(spec, setting);
+  return setting;
 }
 
 // A public key is short, but whoever uses it expands these.
@@ -146,11 +160,13 @@ EncryptionSetting usable(EncryptionSetting setting) {
     if (trapdoor->construction() != Construction::computational)
       throw ParameterError(
           "encryption cannot use this trapdoor; choose the computational construction");
-    if (trapdoor->dropped_digits() != 0 && !task.entry->facts.hashed_targets)
+    if (detail::is_approximate(*trapdoor) && !task.entry->facts.hashed_targets)
       throw ParameterError(concat(name_of(task, trapdoor), " cannot drop digits, since its ",
                                   "targets are not hashes; choose an exact trapdoor"));
   }
-  if (const double noise = scheme_of(setting).noise(setting); !setting.tolerates(noise))
+  if (const double noise = scheme_of(setting).noise(setting);
+      !setting.tolerates(noise) &&
+      !(task.entry->trapdoor && scheme_of(setting).log2_failure(setting) <= kMostLog2Failure))
     throw ParameterError(concat("a modulus of ", setting.ring().modulus().bit_length(),
                                 " bits is too small for decryption noise of width 2^",
                                 std::log2(noise), "; make q 64 times that, or the base smaller"));
@@ -176,8 +192,10 @@ Task task_of(const EncryptionSpec& spec) {
   return task;
 }
 
-std::size_t part_bytes(const Ring& ring, std::size_t row_columns) {
-  return ceil_div((row_columns * ring.degree() + 8 * kMessageBytes) * residue_bits(ring), 8);
+std::size_t part_bytes(const EncryptionSetting& setting, std::size_t row_columns) {
+  const Ring& ring = setting.ring();
+  return ceil_div(row_columns * ring.degree() * residue_bits(ring) + stored_carrier_bits(setting),
+                  8);
 }
 
 Xof add_task(Xof xof, const EncryptionParams& params) {
@@ -199,11 +217,12 @@ EncryptionParams stored_params(const Task& task, const std::optional<TrapdoorPar
 // Only what is made anew is held to a level: a stored key opens whatever its strength.
 EncryptionParams::EncryptionParams(const EncryptionSpec& spec)
     : EncryptionParams(kInternal, choose(spec)) {
-  if (!spec.trapdoor_params && trapdoor_params()) return;
+  const bool one_set = detail::entry_of(*setting_).has_one_set();
+  if (!spec.trapdoor_params && !one_set) return;
   const double needed = kHybridMargin * static_cast<double>(spec.security_bits);
   const double bits = lattice_bits(*setting_);
   if (bits >= needed) return;
-  if (!trapdoor_params())
+  if (one_set)
     throw ParameterError(concat("no ring gives ", name(), " ", spec.security_bits, " bits of ",
                                 "security: it has one ring, which leaves LWE only ", bits, " of ",
                                 needed, " bits; ask for less security"));

@@ -17,10 +17,10 @@ namespace {
 constexpr std::size_t kMessageBits = 8 * kMessageBytes;
 }  // namespace
 
-double measured_noise(const Poly<>& phase, Bytes message) {
-  const Matrix<> noise = phase - add_message(Poly<>(phase.ring()), message);
-  return detail::low_coefficients(noise, kMessageBits, phase.ring()).centred().norm() /
-         std::sqrt(kMessageBits);
+double measured_noise(const Poly<>& phase, Bytes message, MessageCode code) {
+  const Poly<> noise = phase - add_message(Poly<>(phase.ring()), message, code);
+  return detail::only_places(noise, code).centred().norm() /
+         std::sqrt(detail::places_of(code).count);
 }
 
 // Each of 256 coefficients has two tails, which start at q/4.

@@ -63,6 +63,15 @@ void require_consistent(const SchemeEntry& entry) {
   require(!facts.ring || (facts.keys == KeySource::receiver && facts.options.empty() &&
                           !entry.has_attributes()),
           "has one ring, and so no authority, options or attributes; leave out `ring`");
+  require(
+      !facts.trapdoor ||
+          (facts.keys != KeySource::receiver && facts.options.empty() && !entry.has_attributes()),
+      "has one trapdoor, and so an authority but no options or attributes; leave out `trapdoor`");
+  require(!facts.carrier_bits || (*facts.carrier_bits >= 1 && *facts.carrier_bits <= 32),
+          "cannot round its carrier to that many bits; give `carrier_bits` from 1 to 32");
+  require(facts.code == MessageCode::plain ||
+              (facts.code == MessageCode::hadamard && facts.carrier_bits),
+          "cannot send its code; choose one of MessageCode, and give `carrier_bits`");
   std::set<std::string_view> names;
   for (const SchemeOption& option : facts.options) {
     require_option(option, require);
@@ -74,7 +83,7 @@ void require_consistent(const SchemeEntry& entry) {
             concat("cannot use the name ", quote(set.name),
                    "; give 1 to 35 lower-case letters, digits and hyphens"));
     require(names.insert(set.name).second, "has two sets of one name; rename one");
-    require(!(facts.ring && set.trapdoor), "has one ring; give its sets no trapdoor");
+    require(!(entry.has_one_set() && set.trapdoor), "has one ring; give its sets no trapdoor");
     for (const auto& [name, value] : set.options)
       require(entry.option(name) != nullptr,
               concat("has a set with the unknown option ", quote(name), "; list it in `options`"));
@@ -85,13 +94,14 @@ void require_consistent(const SchemeEntry& entry) {
 
 SchemeEntry::SchemeEntry(std::unique_ptr<const CpaScheme> algorithms, bool is_built_in)
     : scheme(std::move(algorithms)), facts(scheme->facts()), built_in(is_built_in) {
-  if (!facts.ring || facts.sets.empty()) facts.sets.push_back({facts.name});
+  if (!has_one_set() || facts.sets.empty()) facts.sets.push_back({facts.name});
   if (!built_in) {
     facts.name.insert(0, "user-");
     for (NamedSet& set : facts.sets) set.name.insert(0, "user-");
   }
   require_consistent(*this);
   if (facts.ring) ring.emplace(*facts.ring);
+  if (facts.trapdoor) trapdoor.emplace(*facts.trapdoor);
   trapdoors_ = std::vector<Lazy<TrapdoorParams>>(facts.sets.size());
 }
 

@@ -75,7 +75,7 @@ bool CpaScheme::fits(const PublicParts& key, const KeyMaterial& secret) const {
 }
 
 void CpaScheme::encrypt(const PublicParts& key, const Label& label, Encryptor& out) const {
-  out.dual_regev(blocks_for(key, label), out.target_for(detail::kInternal, *this, label));
+  out.dual_regev(blocks_for(key, label), out.target_for(*this, label));
 }
 
 std::optional<Poly<>> CpaScheme::phase(const PublicParts& /*key*/, const KeyMaterial& secret,

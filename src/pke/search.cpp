@@ -19,6 +19,7 @@ constexpr std::size_t kLeastTagPrimeBits = 33;
 constexpr std::size_t kRoomyBits = 24;
 constexpr std::size_t kLeastBits = 12;
 constexpr std::size_t kDimensionStep = 8 * kMessageBytes;
+constexpr std::size_t kLastNtruDegree = 2048;  // TrapdoorParams refuses any larger.
 
 struct Candidate {
   std::optional<TrapdoorParams> params{};  // Nothing if they were refused.
@@ -76,7 +77,8 @@ class Search {
         continue;
       }
       last_bits = std::min(last_bits, 2 * std::max(bits, kRoomyBits));
-      const TrapdoorParams fewest = with_fewest_digits(*longest.params);
+      const TrapdoorParams fewest =
+          is_ntru() ? *longest.params : with_fewest_digits(*longest.params);
       if (const double size = size_of(fewest); !best || size < best_size) {
         best = fewest;
         best_size = size;
@@ -108,14 +110,18 @@ class Search {
     return std::max(bits, static_cast<std::size_t>(std::log2(least)) - 1);
   }
 
-  // The least base that gives each prime this many digits.
+  // The least base that gives each prime this many digits. NTRU takes only the default, 2.
   Candidate with_digits(std::size_t digits) const {
     const double bits = static_cast<double>(primes_.front().bit_length());
     const Integer base = Integer::from_double(
         std::ceil(std::exp2(bits / static_cast<double>(digits)) * (1 - 0x1p-40)));
     try {
-      const TrapdoorParams params(
-          {.degree = degree_, .moduli = primes_, .base = base, .rank = rank_});
+      const TrapdoorParams params({.degree = degree_,
+                                   .moduli = primes_,
+                                   .base = base,
+                                   .rank = rank_,
+                                   .family = goal_.family,
+                                   .elliptic = goal_.elliptic});
       const double noise = goal_.noise ? goal_.noise(params) : 0;
       if (!(noise >= 0)) throw ParameterError(concat("its noise has the width ", noise));
       if (!detail::tolerates(params.ring(), noise))
@@ -154,7 +160,7 @@ class Search {
     if (goal_.security_bits == 0) return true;
     const double needed = detail::kHybridMargin * static_cast<double>(goal_.security_bits);
     const double bits =
-        estimate_lwe(goal_.lwe ? goal_.lwe(params) : detail::lwe_under(params)).bits();
+        detail::lwe_and_key_bits(goal_.lwe ? goal_.lwe(params) : detail::lwe_under(params), params);
     if (bits < needed) lwe_fault_ = concat("leaves LWE only ", bits, " of ", needed, " bits");
     return bits >= needed;
   }
@@ -163,6 +169,8 @@ class Search {
     return goal_.size ? goal_.size(params)
                       : static_cast<double>(params.cols() * degree_ * modulus_bits());
   }
+
+  bool is_ntru() const { return goal_.family == TrapdoorFamily::ntru; }
 
   std::size_t modulus_bits() const {
     return primes_.empty() ? 0 : primes_.size() * primes_.front().bit_length();
@@ -206,7 +214,9 @@ TrapdoorParams search_params(const SearchGoal& goal) {
     } else {
       degree *= 2;
     }
-    if (rank <= kMaxRank && rank * degree <= kMaxDegree) continue;
+    if (goal.family == TrapdoorFamily::ntru ? rank == 1 && degree <= kLastNtruDegree
+                                            : rank <= kMaxRank && rank * degree <= kMaxDegree)
+      continue;
     if (const auto& last = search.refusal(); first_refusal && last)
       throw ParameterError(concat("every ring is refused: ", *first_refusal,
                                   last == first_refusal ? "" : "; and the largest: " + *last));
@@ -217,8 +227,17 @@ TrapdoorParams search_params(const SearchGoal& goal) {
 
 LweProblem detail::lwe_under(const TrapdoorParams& params) {
   const std::size_t degree = params.ring().degree();
-  return {degree * params.rank(), params.ring().modulus(),
-          std::min(Stddev::smoothing(), params.trapdoor_stddev()), degree * params.cols()};
+  const Stddev width = is_ntru(params) ? SeededNoise::narrow().stddev()
+                                       : std::min(Stddev::smoothing(), params.trapdoor_stddev());
+  return {degree * params.rank(), params.ring().modulus(), width, degree * params.cols()};
+}
+
+double detail::lwe_and_key_bits(const LweProblem& problem,
+                                const std::optional<TrapdoorParams>& params) {
+  const double bits = estimate_lwe(problem).bits();
+  if (!params || !is_ntru(*params)) return bits;
+  // key_recovery_bits stops at 256, short of the margin over that level.
+  return std::min(bits, estimate_security(*params).lwe.value().usvp);
 }
 
 bool detail::tolerates(const Ring& ring, double noise) {

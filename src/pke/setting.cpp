@@ -10,13 +10,52 @@
 
 namespace postern {
 
+namespace {
+
 using detail::concat;
+
+// Tags, delegation and SampleLeft need a gadget, and their proofs one width. A receiver's own
+// setup has no use for any other kind.
+bool needs_only_preimages(const EncryptionSetting& setting) {
+  const detail::SchemeEntry& entry = detail::entry_of(setting);
+  return entry.facts.keys != KeySource::receiver && !entry.facts.tags && !entry.facts.delegates &&
+         entry.scheme->blocks(setting) == 0 &&
+         entry.scheme->widest_row(setting) <= setting.columns(0);
+}
+
+void require_served(const EncryptionSetting& setting) {
+  const detail::SchemeEntry& entry = detail::entry_of(setting);
+  const TrapdoorParams& trapdoor = setting.trapdoor();
+  if (entry.trapdoor && trapdoor != *entry.trapdoor)
+    throw ParameterError(concat(entry.facts.name, " has one trapdoor, and this is another; leave ",
+                                "it out, or choose another scheme"));
+  const bool ntru = detail::is_ntru(trapdoor);
+  if ((ntru || trapdoor.is_elliptic()) && !needs_only_preimages(setting))
+    throw ParameterError(concat(entry.facts.name, " needs more than preimages under A, so ",
+                                ntru ? "an NTRU" : "an elliptic", " trapdoor cannot serve it; ",
+                                "choose the gadget family, with one width"));
+}
+
+// Under q, no two rounded values come back as one residue.
+std::optional<Ring> rounded_ring_of(const SchemeFacts& facts, const Ring& ring) {
+  if (!facts.carrier_bits) return std::nullopt;
+  const Integer steps = Integer(1) << *facts.carrier_bits;
+  if (steps > ring.modulus())
+    throw ParameterError(concat("a carrier modulo ", ring.modulus(), " cannot be rounded to ",
+                                *facts.carrier_bits, " bits; choose fewer, or a larger modulus"));
+  return Ring({.degree = ring.degree() * message_cols(ring), .moduli = {steps}});
+}
+
+}  // namespace
 
 EncryptionSetting::EncryptionSetting(detail::Task task, std::optional<TrapdoorParams> trapdoor,
                                      std::optional<SeededNoise> stored)
     : task_(std::move(task)),
-      trapdoor_(std::move(trapdoor)),
-      ring_(trapdoor_ ? trapdoor_->ring() : task_.entry->ring.value()) {
+      trapdoor_(trapdoor ? std::move(trapdoor) : task_.entry->trapdoor),
+      ring_(trapdoor_ ? trapdoor_->ring() : task_.entry->ring.value()),
+      rounded_ring_(rounded_ring_of(task_.entry->facts, ring_)) {
+  if (trapdoor_) require_served(*this);
+  if (task_.entry->facts.code == MessageCode::hadamard) detail::require_hadamard_ring(ring_);
   if (task_.entry->facts.tags) tags_.emplace(ring_, rank());
   block_noise_ = stored ? *stored : task_.entry->scheme->block_noise(*this);
 }
@@ -59,15 +98,18 @@ Stddev EncryptionSetting::key_stddev(double cap) const {
   return std::max(preimage_stddev(gadget(), cap), trapdoor().stddev());
 }
 
-// An approximate trapdoor's error widens the first d polynomials of x.
+// The error of dropped digits widens the first d polynomials of x.
 double EncryptionSetting::dual_noise(Stddev key, std::size_t blocks,
                                      std::optional<Stddev> on_blocks) const {
   const double narrow = SeededNoise::narrow().stddev().value();
   const double block = on_blocks.value_or(block_noise_.stddev()).value();
-  const double row =
-      std::hypot(narrow * std::sqrt(columns(0)), block * std::sqrt(blocks * block_cols()));
-  const double coefficient =
+  const std::size_t bottom_rows = trapdoor().is_elliptic() ? trapdoor().trapdoor_cols() : 0;
+  const double row = std::hypot(narrow * std::sqrt(columns(0) - bottom_rows),
+                                block * std::sqrt(columns(blocks) - columns(0)));
+  const double top =
       std::hypot(key.value() * row, narrow * trapdoor().error_stddev() * std::sqrt(rank()));
+  const double coefficient =
+      std::hypot(top, narrow * trapdoor().bottom_stddev().value() * std::sqrt(bottom_rows));
   return std::hypot(narrow, std::sqrt(ring_.degree()) * coefficient);
 }
 

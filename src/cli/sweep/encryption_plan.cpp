@@ -30,10 +30,10 @@ EncryptionParams params_of(Arguments point) {
 }
 
 // Labels spell out these defaults, so that a point is the same whether or not its flag names them.
+// In: the scheme is no named set, and the arguments have one family.
 detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments) {
-  const bool own_ring = std::ranges::any_of(ring_flags(), [&](const Flag& flag) {
-    return arguments.has(flag.name) && takes_flag(scheme, flag.name);
-  });
+  const bool own_ring =
+      std::ranges::any_of(ring_flags(), [&](const Flag& flag) { return arguments.has(flag.name); });
   const auto default_of = [&](std::string_view flag) {
     if (const SchemeOption* option = open_option(set_named(scheme), flag))
       return concat(option->usual);
@@ -50,17 +50,27 @@ detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments
         arguments.has(flag.name) ? arguments.text(flag.name) : default_of(flag.name);
     result.axes.push_back({detail::list_values(list, values_of)});
   }
-  if (!own_ring) return result;
-  require_complete_ring(arguments);
-  for (detail::ListedAxis& axis : ring_axes(arguments))
-    if (takes_flag(scheme, detail::flag_of_column(axis.values.front().name)))
-      result.axes.push_back(std::move(axis));
+  if (own_ring) {
+    require_complete_ring(arguments);
+    std::ranges::move(ring_axes(arguments), std::back_inserter(result.axes));
+  } else {
+    arguments.refuse("--bottom-stddev",
+                     "needs a ring; give --n and --bits, or --elliptic to search");
+  }
+  std::ranges::move(kind_axes(arguments), std::back_inserter(result.axes));
   return result;
 }
 
 std::vector<std::string> takers(std::vector<std::string> schemes, std::string_view flag) {
   std::erase_if(schemes, [&](const std::string& scheme) { return !takes_flag(scheme, flag); });
   return schemes;
+}
+
+// Only these get columns, so that a sweep without them can resume a file that has none.
+Flags given_kind_flags(const Arguments& arguments) {
+  Flags flags = kind_flags();
+  std::erase_if(flags, [&](const Flag& flag) { return !arguments.has(flag.name); });
+  return flags;
 }
 
 void measure_point(SweepRow& row) {
@@ -85,16 +95,24 @@ Flags encryption_axis_flags() {
 detail::SweepPlan encryption_plan(const std::vector<std::string>& schemes,
                                   const Arguments& arguments) {
   std::vector<std::string> axis_names;
-  for (const Flag& flag : encryption_axis_flags() + ring_flags()) {
+  for (const Flag& flag : encryption_axis_flags() + ring_flags() + given_kind_flags(arguments)) {
     if (takers(schemes, flag.name).empty())
       arguments.refuse(flag.name, concat("is not for ", join(schemes, " or "),
                                          "; leave it out, or choose one of ",
                                          join(takers(encryption_names(), flag.name), ", ")));
     axis_names.push_back(detail::column_of_flag(flag.name));
   }
+  const std::vector<Arguments> families = for_each_family(arguments);
+  if (std::ranges::count(families, TrapdoorFamily::gadget, chosen_family) == 0)
+    refuse_gadget_flags(arguments);
   std::vector<detail::SchemeAxes> axes;
-  axes.reserve(schemes.size());
-  for (const std::string& scheme : schemes) axes.push_back(axes_of(scheme, arguments));
+  for (const std::string& scheme : schemes) {
+    if (set_named(scheme).is_whole()) {
+      axes.push_back({scheme});
+    } else {
+      for (const Arguments& of_family : families) axes.push_back(axes_of(scheme, of_family));
+    }
+  }
 
   detail::RowLayout layout = layout_of(axes, axis_names, detail::encryption_columns());
   layout.schemes = encryption_names();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "postern/pke/label.hpp"
+#include "postern/pke/message_code.hpp"
 #include "postern/trapdoor/params.hpp"
 
 namespace postern {
@@ -40,7 +41,7 @@ using OptionValues = std::map<std::string, std::size_t, std::less<>>;
 struct NamedSet {
   std::string name;
   OptionValues options{};
-  /// With this, or in a scheme of one ring, EncryptionParams::named gives the set.
+  /// With this, or in a scheme of one ring or one trapdoor, EncryptionParams::named gives the set.
   std::optional<TrapdoorSpec> trapdoor{};
 };
 
@@ -65,6 +66,15 @@ struct SchemeFacts {
   /// For a scheme of receivers that has one ring, and so no search and no options.
   std::optional<RingSpec> ring{};
   std::vector<NamedSet> sets{};
+  /// For a scheme with an authority that has one trapdoor, and so no search and no options. In
+  /// place of a q of 64 times its noise, it may have a `log2_failure` of -128 or less.
+  std::optional<TrapdoorSpec> trapdoor{};
+  /// How decapsulation reads a phase. Any code but the plain one needs `carrier_bits`, and an
+  /// `encrypt` that passes it to add_message.
+  MessageCode code = MessageCode::plain;
+  /// From 1 to 32. Each coefficient of a carrier is then rounded to that many bits, which adds up
+  /// to q / 2^(bits + 1) to its noise. The scheme's `noise` must allow for that.
+  std::optional<std::size_t> carrier_bits{};
 };
 
 }  // namespace postern

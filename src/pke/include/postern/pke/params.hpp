@@ -28,12 +28,16 @@ struct EncryptionSpec {
   /// At most 256, or 128 with tags. The LWE estimate must reach 1.04 times this. For tests, 0
   /// takes any ring that decrypts, and by default the smallest.
   std::size_t security_bits = 128;
-  /// Your own ring and gadget, in place of a search. They must decrypt and meet `security_bits`.
+  /// Your own trapdoor, in place of a search. It must decrypt and meet `security_bits`.
   std::optional<TrapdoorParams> trapdoor_params{};
   /// The scheme's own options. One that is left out has its usual value.
   OptionValues options{};
   /// Fixes the degree, so that the search raises the rank: 256 gives module LWE, and 1 plain LWE.
   std::optional<std::size_t> degree{};
+  /// The kind of trapdoor that the search takes. NTRU and elliptic ones serve only a scheme that
+  /// needs nothing but preimages under A.
+  TrapdoorFamily family = TrapdoorFamily::gadget;
+  bool elliptic = false;
 };
 
 /// Checked, constant parameters, which travel with every key and ciphertext. A cheap handle.
@@ -61,8 +65,9 @@ class EncryptionParams {
   double noise_stddev() const;
   /// log2 of a bound on the chance that such a key misreads a message. It stops at -1024.
   double log2_failure() const;
-  /// The estimate for the LWE instance under both keys and ciphertexts. It stops at the 256
-  /// bits of a seed, and with tags at 128, where the digests of two names collide.
+  /// The estimate for the LWE instance under both keys and ciphertexts, or for the recovery of an
+  /// NTRU master key if that is less. It stops at the 256 bits of a seed, and with tags at 128,
+  /// where the digests of two names collide.
   double security_bits() const;
   /// The residues in the largest ciphertext of one part. Each further part adds up to as many.
   std::size_t ciphertext_bytes() const;

@@ -9,6 +9,7 @@
 
 #include "postern/lattice/detail/low_coefficients.hpp"
 #include "postern/lattice/hashing.hpp"
+#include "postern/pke/message_code.hpp"
 #include "postern/pke/seeded_noise.hpp"
 #include "postern/support/parallel.hpp"
 
@@ -35,9 +36,13 @@ Poly<> as_carrier(Matrix<> row);
 
 /// Adds floor(q/2) times bit i of the message to coefficient i. The coefficients past the message's
 /// 256 become zero, since they are never sent. Under degree 256 the mask is a row of message_cols
-/// entries, and the result has all their coefficients, in a ring of degree 256.
-inline Poly<> add_message(const Matrix<>& mask, Bytes message) {
+/// entries, and the result has all their coefficients, in a ring of degree 256. Another code adds
+/// its own bits, and leaves it to Encryptor::add to drop the other coefficients.
+inline Poly<> add_message(const Matrix<>& mask, Bytes message,
+                          MessageCode code = MessageCode::plain) {
   detail::require_message(mask.ring(), mask.cols(), message.span().size());
+  if (code == MessageCode::hadamard)
+    return Poly<>(mask + detail::hadamard_encode(mask.ring(), message));
   const Poly<> carrier = detail::as_carrier(mask);
   const Ring& ring = carrier.ring();
   const Matrix<> bits(ring, detail::bits_as_coefficients(ring.degree(), message.span()));
@@ -45,14 +50,17 @@ inline Poly<> add_message(const Matrix<>& mask, Bytes message) {
                                          8 * kMessageBytes, ring));
 }
 
-/// Bit i is set if coefficient i is further than q/4 from zero.
-inline ByteVector decode_message(const Poly<>& noisy) {
+/// In the plain code, bit i is set if coefficient i is further than q/4 from zero. The Hadamard
+/// code takes the word whose differences from the coefficients have the least sum of sizes.
+inline ByteVector decode_message(const Poly<>& noisy, MessageCode code = MessageCode::plain) {
   detail::require_message(noisy.ring(), 1, kMessageBytes);
-  return detail::round_to_bits(noisy, kMessageBytes);
+  return code == MessageCode::hadamard ? detail::hadamard_decode(noisy)
+                                       : detail::round_to_bits(noisy, kMessageBytes);
 }
 
-/// The width of the noise that a phase has on this message: the root mean square of 256 values.
-double measured_noise(const Poly<>& phase, Bytes message);
+/// The width of the noise that a phase has on this message: the root mean square at the code's
+/// places.
+double measured_noise(const Poly<>& phase, Bytes message, MessageCode code = MessageCode::plain);
 
 /// log2 of a bound on the chance that Gaussian noise of this width changes a message. It allows for
 /// a key a tenth longer than the average, and stops at -1024.

@@ -68,6 +68,8 @@ class Encryptor {
   ShortMatrix noise(SeededNoise noise, std::size_t cols);
   /// The coins of the next part, for any other randomness. They change only when a part is added.
   ByteVector coins() const;
+  /// scheme.target_for(key, label). With `hashed_targets`, a receiver hashes its own only once.
+  Matrix<> target_for(const CpaScheme& scheme, const Label& label) const;
 
   /// @cond Internal
   // What a decapsulation brings: the parts to compare with, and what its key keeps.
@@ -79,8 +81,6 @@ class Encryptor {
   Encryptor(detail::Internal, const PublicParts& key, Bytes message, Bytes coins,
             const Receiver* receiver = nullptr)
       : key_(key), message_(message), coins_(coins), receiver_(receiver) {}
-  // The scheme's target_for, which a receiver hashes only once for its own label.
-  Matrix<> target_for(detail::Internal, const CpaScheme& scheme, const Label& label) const;
   std::vector<CpaCiphertext> parts(detail::Internal) && { return std::move(parts_); }
   unsigned agrees(detail::Internal) const;  // 1 or 0.
                                             /// @endcond
@@ -110,6 +110,10 @@ struct SchemeTrial {
 ///
 /// Its calls run on many threads at once, so they must change nothing. Labels arrive with the kinds
 /// that its facts name, and are public. Refuse one by throwing ParameterError.
+///
+/// A scheme whose ciphertexts have no columns beside A, and which has no tags and does not
+/// delegate, needs only preimages. It may have any kind of trapdoor. All others are refused NTRU
+/// and elliptic ones.
 class CpaScheme {
  public:
   CpaScheme() = default;
@@ -146,8 +150,8 @@ class CpaScheme {
   virtual bool fits(const PublicParts& key, const KeyMaterial& secret) const;
   /// It must be a function of its arguments, since decapsulation runs it again.
   virtual void encrypt(const PublicParts& key, const Label& label, Encryptor& out) const;
-  /// floor(q/2) times the message, plus noise; or nothing, if the labels do not match. By default
-  /// they must be equal.
+  /// floor(q/2) times the coded message, plus noise; or nothing, if the labels do not match. By
+  /// default they must be equal.
   virtual std::optional<Poly<>> phase(const PublicParts& key, const KeyMaterial& secret,
                                       const Ciphertext& ciphertext) const;
   /// The key that two keys make together, or by default nothing.

@@ -25,6 +25,10 @@ struct SearchGoal {
   std::function<SisProblem(const TrapdoorParams&)> sis{};
   /// What to minimise. The default is the bits in one row of A.
   std::function<double(const TrapdoorParams&)> size{};
+  /// The kind of trapdoor. An NTRU key must also be as hard to recover as LWE is to solve, and it
+  /// has no rank but 1.
+  TrapdoorFamily family = TrapdoorFamily::gadget;
+  bool elliptic = false;
 };
 
 /// Takes the least dimension n d at which some modulus and base meet the goal, and there those of
@@ -36,7 +40,10 @@ TrapdoorParams search_params(const SearchGoal& goal);
 
 namespace detail {
 // The proofs derive all noise in a ciphertext from the width eta, so this covers dual Regev too.
+// An NTRU key is no LWE sample, so there it is dual Regev's own problem.
 LweProblem lwe_under(const TrapdoorParams& params);
+// The estimate for the problem, or for finding an NTRU key of these parameters if that is less.
+double lwe_and_key_bits(const LweProblem& problem, const std::optional<TrapdoorParams>& params);
 // With q >= 64 noise, a message is misread with a probability under 2^-140.
 inline constexpr double kNoiseMargin = 64;
 bool tolerates(const Ring& ring, double noise);

@@ -45,7 +45,8 @@ class SeededNoise {
   std::size_t code_ = 0;
 };
 
-/// One polynomial of width 2: each coefficient is eight bits of a hash less eight more.
-ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index);
+/// One polynomial: each coefficient is the sum of that many bits of a hash, less as many more. Take
+/// 8 bits for the width 2, or 2 bits for the width 1.
+ShortMatrix binomial_noise(const Ring& ring, Bytes seed, std::size_t index, std::size_t bits = 8);
 
 }  // namespace postern

@@ -36,7 +36,7 @@ class EncryptionSetting {
  public:
   const Ring& ring() const noexcept { return ring_; }
   std::size_t rank() const noexcept { return trapdoor_ ? trapdoor_->rank() : 1; }  ///< d.
-  /// These two throw ParameterError in a scheme of one ring.
+  /// These two throw ParameterError in a scheme of one ring, and the second also for NTRU.
   const TrapdoorParams& trapdoor() const;
   const Gadget& gadget() const { return trapdoor().gadget(); }
   const std::vector<std::string>& attributes() const noexcept { return task_.attributes; }
@@ -46,7 +46,7 @@ class EncryptionSetting {
   std::size_t block_cols() const;
   /// Of A and that many blocks.
   std::size_t columns(std::size_t blocks) const {
-    return trapdoor().cols() + blocks * block_cols();
+    return trapdoor().cols() + (blocks == 0 ? 0 : blocks * block_cols());
   }
   /// What encryption adds to each block. CpaScheme::block_noise chose it.
   SeededNoise block_noise() const noexcept { return block_noise_; }
@@ -60,6 +60,7 @@ class EncryptionSetting {
   Stddev key_stddev(double cap) const;
   /// The width of dual Regev's decryption noise e' - e x, for an x of width `key` that meets A and
   /// that many blocks. Their noise is block_noise(), unless the scheme has added blocks together.
+  /// The bottom of an elliptic x has the trapdoor's bottom_stddev().
   double dual_noise(Stddev key, std::size_t blocks, std::optional<Stddev> on_blocks = {}) const;
   /// Whether q is at least 64 times that width.
   bool tolerates(double noise) const;
@@ -73,7 +74,8 @@ class EncryptionSetting {
   }
 
   /// @cond Internal
-  // Without `stored`, the scheme chooses the noise. Only a scheme of one ring has no trapdoor.
+  // Without `stored`, the scheme chooses the noise. Without a trapdoor, it has one ring or one
+  // trapdoor. Throws ParameterError if the trapdoor is of a kind that cannot serve it.
   EncryptionSetting(detail::Task task, std::optional<TrapdoorParams> trapdoor,
                     std::optional<SeededNoise> stored = {});
   const detail::Task& task(detail::Internal) const noexcept { return task_; }
@@ -85,6 +87,8 @@ class EncryptionSetting {
     return domain("user scheme's kit", purpose);
   }
   const TagEncoding& tags(detail::Internal) const;
+  // That of a carrier modulo 2^carrier_bits, if the scheme rounds it.
+  const std::optional<Ring>& rounded_ring(detail::Internal) const noexcept { return rounded_ring_; }
   /// @endcond
 
  private:
@@ -94,6 +98,7 @@ class EncryptionSetting {
   std::optional<TrapdoorParams> trapdoor_;
   Ring ring_;
   std::optional<TagEncoding> tags_;
+  std::optional<Ring> rounded_ring_;
   SeededNoise block_noise_ = SeededNoise::narrow();
 };
 

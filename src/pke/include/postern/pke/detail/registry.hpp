@@ -16,7 +16,8 @@ struct SchemeEntry {
   SchemeEntry(std::unique_ptr<const CpaScheme> algorithms, bool is_built_in);
 
   bool has_attributes() const;
-  const SchemeOption* option(std::string_view name) const;  // Null if it has none such.
+  bool has_one_set() const { return facts.ring || facts.trapdoor; }  // So files need not store it.
+  const SchemeOption* option(std::string_view name) const;           // Null if it has none such.
   // In: one of its sets, which has a trapdoor.
   const TrapdoorParams& trapdoor_of(const NamedSet& set) const;
 
@@ -25,6 +26,7 @@ struct SchemeEntry {
   bool built_in;
   EncryptionScheme id{};
   std::optional<Ring> ring;
+  std::optional<TrapdoorParams> trapdoor;
 
  private:
   std::vector<Lazy<TrapdoorParams>> trapdoors_;
@@ -41,7 +43,9 @@ struct FoundSet {
   const SchemeEntry* entry;
   const NamedSet* set;
 
-  bool is_whole() const { return entry->ring || set->trapdoor; }  // It leaves nothing to choose.
+  bool is_whole() const {
+    return entry->has_one_set() || set->trapdoor;
+  }  // It leaves nothing to choose.
 };
 std::vector<FoundSet> all_sets();
 std::optional<FoundSet> find_set(std::string_view name);

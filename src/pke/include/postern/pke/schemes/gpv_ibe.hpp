@@ -1,6 +1,8 @@
 // Gentry, Peikert and Vaikuntanathan's IBE: a key is a preimage of the identity's hash.
 // Two keys of one identity differ by a short vector in A's kernel, and a few of those open
 // everybody's mail. So its keys come from a store.
+// It asks only for preimages, so every kind of trapdoor serves: a gadget with one width or two,
+// whole or with dropped digits, and NTRU.
 #pragma once
 
 #include "postern/pke/scheme.hpp"
