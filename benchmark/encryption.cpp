@@ -30,6 +30,8 @@ const Label kPath = Label::path({"sales", "carol"});
 const std::vector<Task> kTasks = {
     {"kem-128", {lpr}},
     {"ibe-128", {gpv_ibe}, kCarol, kCarol},
+    {"ntru-ibe-128", {ntru_ibe}, kCarol, kCarol},
+    {"ibe-on-ntru", {.scheme = gpv_ibe, .family = TrapdoorFamily::ntru}, kCarol, kCarol},
     {"tag-ibe", {hibe, {}, 1}, kCarol, kCarol},
     {"hibe", {hibe, {}, 2}, kPath, kPath},
     // A short policy makes a long ciphertext: each free attribute costs two blocks.
@@ -49,8 +51,8 @@ struct Bench {
   MasterKey master() { return detail::generate_master_key(params, rng); }
   // GPV's store is left out: its time is the disk's.
   DecryptionKey extract(const MasterKey& from) {
-    return params.scheme() == gpv_ibe ? detail::derive_identity_key(from, task.key)
-                                      : from.extract(task.key, rng);
+    return params.facts().keys == KeySource::store ? detail::derive_identity_key(from, task.key)
+                                                   : from.extract(task.key, rng);
   }
   DecryptionKey key() {
     return params.scheme() == lpr ? DecryptionKey::generate(params, rng) : extract(master());
@@ -79,7 +81,8 @@ const std::vector<Operation> kOperations = {
     {"keygen", [](const Task& task) { return !has_authority(task); },
      [](Bench& b) { b.time([&] { return b.key(); }); }},
     {"setup", has_authority, [](Bench& b) { b.time([&] { return b.master(); }); }},
-    {"preimage", [](const Task& task) { return task.spec.scheme == gpv_ibe; },
+    {"preimage",
+     [](const Task& task) { return task.spec.scheme == gpv_ibe || task.spec.scheme == ntru_ibe; },
      [](Bench& b) {
        const Trapdoor trapdoor =
            generate_trapdoor(b.params.trapdoor_params().value(), b.rng).trapdoor;

@@ -150,6 +150,9 @@ add_dependencies(test_fiat_shamir test_without_exceptions)
 postern_test(encryption EACH_SIMD SOURCES pke/schemes_test.cpp pke/files_test.cpp
              LINKS postern::pke OpenSSL::Crypto)
 target_compile_definitions(test_encryption PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+postern_test(ntru_ibe EACH_SIMD SOURCES pke/ntru_ibe_test.cpp LINKS postern::pke)
+postern_test(encryption_families SOURCES pke/families_test.cpp pke/failure_test.cpp
+             LINKS postern::pke)
 postern_test(encryption_limits SOURCES pke/limits_test.cpp LINKS postern::pke)
 target_include_directories(test_encryption_limits PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 postern_test(kit SOURCES pke/kit_test.cpp pke/search_test.cpp LINKS postern::postern)

@@ -8,11 +8,16 @@
 
 namespace postern::detail {
 
+inline constexpr std::size_t kMostCarrierBits = 11;
+
+// Throws ParameterError unless the ring suits the scheme's code and its rounding.
+void require_carrier_ring(const SchemeFacts& facts, const Ring& ring);
+
 // What a receiver gets of it. Two of these that differ are stored differently.
 // Timing: no branch or address follows a coefficient.
 Poly<> as_sent(const EncryptionSetting& setting, const Poly<>& carrier);
 
-// Of one element of the ring's integers, as files store it.
+// Of one coefficient, as files store it.
 std::size_t residue_bits(const Ring& ring);
 std::size_t stored_carrier_bits(const EncryptionSetting& setting);
 

@@ -172,20 +172,21 @@ std::uint8_t count_bits(std::byte byte) {
 
 // Each nibble, the low one first, gives its two low bits less its two high bits.
 ShortMatrix two_bits_less_two(std::size_t degree, Bytes seed, std::size_t index) {
-  const ByteVector bytes = library_xof("binomial 2", seed.span(), index).bytes(ceil_div(degree, 2));
+  constexpr std::size_t kNibbles = 16;  // Of a word.
+  constexpr std::uint64_t kOnes = 0x1111'1111'1111'1111;
+  Buffer<std::uint64_t> words(ceil_div(degree, kNibbles));
+  library_xof("binomial 2", seed.span(), index).fill(std::as_writable_bytes(std::span(words)));
+  for (std::uint64_t& word : words) {  // Each nibble becomes its value plus 2.
+    const std::uint64_t pairs = (word & 5 * kOnes) + (word >> 1 & 5 * kOnes);
+    word = (pairs & 3 * kOnes) + 2 * kOnes - (pairs >> 2 & 3 * kOnes);
+  }
   return fill_coefficients({1, 1, degree}, 2, [&](std::span<std::int64_t> out) {
-    const auto value = [](std::byte nibble) {
-      const auto bits = std::to_integer<std::int64_t>(nibble);
-      const std::int64_t pairs = (bits & 5) + (bits >> 1 & 5);
-      return (pairs & 3) - (pairs >> 2);
-    };
-    const std::byte* next = bytes.data();
-    for (std::size_t i = 0; i < degree / 2; ++i) {
-      const std::byte both = next[i];
-      out[2 * i] = value(both);
-      out[2 * i + 1] = value(both >> 4);
+    for (std::size_t first = 0; first < out.size(); first += kNibbles) {
+      const std::uint64_t word = words[first / kNibbles];
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < kNibbles; ++i)
+        if (i < out.size()) out[first + i] = static_cast<std::int64_t>(word >> 4 * i & 15) - 2;
     }
-    if (degree == 1) out[0] = value(bytes[0]);
   });
 }
 

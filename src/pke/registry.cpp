@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 
+#include "carrier.hpp"
 #include "postern/support/detail/fork_safety.hpp"
 #include "postern/support/detail/once.hpp"
 #include "postern/support/detail/text.hpp"
@@ -67,8 +68,10 @@ void require_consistent(const SchemeEntry& entry) {
       !facts.trapdoor ||
           (facts.keys != KeySource::receiver && facts.options.empty() && !entry.has_attributes()),
       "has one trapdoor, and so an authority but no options or attributes; leave out `trapdoor`");
-  require(!facts.carrier_bits || (*facts.carrier_bits >= 1 && *facts.carrier_bits <= 32),
-          "cannot round its carrier to that many bits; give `carrier_bits` from 1 to 32");
+  require(
+      !facts.carrier_bits || (*facts.carrier_bits >= 1 && *facts.carrier_bits <= kMostCarrierBits),
+      concat("cannot round its carrier to ", facts.carrier_bits.value_or(0),
+             " bits; give `carrier_bits` from 1 to ", kMostCarrierBits));
   require(facts.code == MessageCode::plain ||
               (facts.code == MessageCode::hadamard && facts.carrier_bits),
           "cannot send its code; choose one of MessageCode, and give `carrier_bits`");

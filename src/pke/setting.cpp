@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "carrier.hpp"
 #include "postern/pke/detail/registry.hpp"
 #include "postern/pke/search.hpp"
 #include "postern/trapdoor/widths.hpp"
@@ -36,26 +37,15 @@ void require_served(const EncryptionSetting& setting) {
                                 "choose the gadget family, with one width"));
 }
 
-// Under q, no two rounded values come back as one residue.
-std::optional<Ring> rounded_ring_of(const SchemeFacts& facts, const Ring& ring) {
-  if (!facts.carrier_bits) return std::nullopt;
-  const Integer steps = Integer(1) << *facts.carrier_bits;
-  if (steps > ring.modulus())
-    throw ParameterError(concat("a carrier modulo ", ring.modulus(), " cannot be rounded to ",
-                                *facts.carrier_bits, " bits; choose fewer, or a larger modulus"));
-  return Ring({.degree = ring.degree() * message_cols(ring), .moduli = {steps}});
-}
-
 }  // namespace
 
 EncryptionSetting::EncryptionSetting(detail::Task task, std::optional<TrapdoorParams> trapdoor,
                                      std::optional<SeededNoise> stored)
     : task_(std::move(task)),
       trapdoor_(trapdoor ? std::move(trapdoor) : task_.entry->trapdoor),
-      ring_(trapdoor_ ? trapdoor_->ring() : task_.entry->ring.value()),
-      rounded_ring_(rounded_ring_of(task_.entry->facts, ring_)) {
+      ring_(trapdoor_ ? trapdoor_->ring() : task_.entry->ring.value()) {
   if (trapdoor_) require_served(*this);
-  if (task_.entry->facts.code == MessageCode::hadamard) detail::require_hadamard_ring(ring_);
+  detail::require_carrier_ring(task_.entry->facts, ring_);
   if (task_.entry->facts.tags) tags_.emplace(ring_, rank());
   block_noise_ = stored ? *stored : task_.entry->scheme->block_noise(*this);
 }

@@ -20,6 +20,7 @@ CAROL = "--identity carol@example.org"
 # The flags of keygen and of encrypt, and of extract for a right and a wrong key.
 SCHEMES = {
     "ibe-128": ("", CAROL, CAROL, "--identity Carol@example.org"),
+    "ntru-ibe-128": ("", CAROL, CAROL, "--identity Carol@example.org"),
     "ibe": ("--n 256 --bits 32 --base 16 --drop 2 --insecure", CAROL, CAROL, "--identity dave"),
     "tag-ibe": (TOY, "--identity a/b", "--identity a/b", "--identity a"),
     "hibe": (TOY, "--identity a/b", "--identity a/b", "--identity a/c"),
@@ -62,7 +63,7 @@ class Encryption(CommandTest):
         for scheme, (setup, label, right, wrong) in SCHEMES.items():
             with self.subTest(scheme):
                 made = self.postern(f"keygen --scheme {scheme} {setup} --out top --force")
-                self.assertEqual(b"insecure" in made.stderr, scheme != "ibe-128")
+                self.assertEqual(b"insecure" in made.stderr, not scheme.endswith("-128"))
                 self.postern(f"encrypt --key top.pub {label} notes --force --insecure")
                 self.postern(f"extract --key top.key {right} --out right --force")
                 self.postern(f"extract --key top.key {wrong} --out wrong --force --format json")
@@ -75,6 +76,50 @@ class Encryption(CommandTest):
                     self.assertEqual((facts["kind"], facts["scheme"]), (kind, scheme))
                     self.assertEqual(facts["bytes"], len(self.files()[name]))
                     self.assertLess(facts["log2_failure"], -128)
+
+    def test_the_ibe_takes_every_kind_of_trapdoor(self) -> None:
+        ring = "--n 256 --bits 32 --insecure"
+        for flags, (family, elliptic, drop) in {
+            "--family ntru": ("ntru", False, None),
+            f"{TOY} --elliptic": ("gadget", True, None),
+            f"{ring} --family ntru": ("ntru", False, None),
+            f"{ring} --base 16 --bottom-stddev 90": ("gadget", True, None),
+            f"{ring} --base 16 --elliptic --drop 2": ("gadget", True, 2),
+        }.items():
+            with self.subTest(flags):
+                self.postern(f"keygen --scheme ibe {flags} --out top --force")
+                self.postern(f"encrypt --key top.pub {CAROL} notes --force --insecure")
+                self.postern(f"extract --key top.key {CAROL} --out carol --force")
+                self.opens("carol")
+                for line in ("inspect carol", f"params --scheme ibe {flags}"):
+                    facts = json.loads(self.postern(f"{line} --json").stdout)
+                    self.assertEqual(
+                        (facts["family"], "bottom_stddev" in facts, facts.get("drop")),
+                        (family, elliptic, drop),
+                    )
+
+    def test_no_flag_of_the_trapdoor_is_ignored(self) -> None:
+        for flags, cause in {
+            "hibe --family ntru": "choose the gadget family",
+            "tag-ibe --elliptic": "choose the gadget family, with one width",
+            "cp-abe --attributes a --n 256 --bits 40 --family ntru": "choose the gadget family",
+            "kp-abe --attributes a --n 256 --bits 60 --bottom-stddev 9": "with one width",
+            "ibe --bottom-stddev 90": "needs a ring",
+            "ibe --family ntru --elliptic": "two widths",
+            "ibe --family lattice": "--family",
+            "ibe-128 --family ntru": "cannot change the named set",
+            "ibe-128 --elliptic": "cannot change the named set",
+            "kem-128 --family gadget": "cannot change the named set",
+            "ntru-ibe-128 --family gadget": "cannot change the named set",
+        }.items():
+            with self.subTest(flags):
+                self.refused(f"keygen --scheme {flags} --out top", cause)
+                self.refused(f"params --scheme {flags}", cause)
+
+    def test_the_ntru_set_has_its_figures(self) -> None:
+        facts = json.loads(self.postern("params --scheme ntru-ibe-128 --family ntru --json").stdout)
+        names = ("n", "security_bits", "log2_failure", "ciphertext_bytes")
+        self.assertEqual([facts[name] for name in names], [1024, 133.4, -131.3, 3408])
 
     def test_a_level_is_met_and_reported(self) -> None:
         made = self.postern("keygen --scheme cp-abe --attributes a,b --out top")

@@ -64,6 +64,40 @@ class Encryption(SweepTest):
         self.assertEqual(rows[0]["point"], f"ibe security=0 n=256 modulus={2**40} threads=1")
         self.refused(f"{SWEEP} --scheme ibe --n 256 --modulus 2^40 --primes 1", "both choose")
 
+    def test_the_kinds_of_trapdoor_stand_side_by_side(self) -> None:
+        rows = self.rows(f"{TOYS} --scheme ibe,tag-ibe --family gadget,ntru --elliptic no,yes")
+        self.assertEqual(
+            [(r["scheme"], r["family"], r["elliptic"], r["status"]) for r in rows],
+            [
+                ("ibe", "gadget", "no", "ok"),
+                ("ibe", "gadget", "yes", "ok"),
+                ("ibe", "ntru", None, "ok"),
+                ("tag-ibe", "gadget", "no", "ok"),
+                ("tag-ibe", "gadget", "yes", "impossible"),
+                ("tag-ibe", "ntru", None, "impossible"),
+            ],
+        )
+        self.assertIn("choose the gadget family", rows[-1]["reason"])
+        self.assertLess(rows[2]["ciphertext_bytes"], rows[0]["ciphertext_bytes"] / 2)
+
+    def test_the_flags_of_a_gadget_pass_over_ntru(self) -> None:
+        ring = "--n 256 --bits 32 --base 4,16 --family ntru,gadget"
+        rows = self.rows(f"{SWEEP} --scheme ntru-ibe-128,ibe {ring}")
+        self.assertEqual(
+            [(r["family"], r["base"], r["status"]) for r in rows],
+            [(None, None, "ok"), ("ntru", None, "ok"), ("gadget", 4, "ok"), ("gadget", 16, "ok")],
+        )
+        self.assertLessEqual(rows[0]["ciphertext_bytes"], 3550)
+        self.assertAlmostEqual(rows[0]["log2_measured_noise"], rows[0]["log2_noise"], delta=0.25)
+
+    def test_a_kind_has_a_column_only_when_it_is_given(self) -> None:
+        self.postern(f"{TOYS} --scheme ibe --out rows.csv")
+        before = self.files()["rows.csv"]
+        self.assertFalse({"family", "elliptic", "bottom_stddev"} & set(csv_rows(before)[0]))
+        self.postern(f"{TOYS} --scheme ibe --family gadget,ntru --out rows.csv --resume")
+        (row,) = csv_rows(self.files()["rows.csv"].removeprefix(before))
+        self.assertEqual(row["point"], "ibe security=0 family=ntru threads=1")
+
     def test_the_table_has_the_axes_in_use(self) -> None:
         _machine, header, row = self.postern(f"{TOYS} --scheme hibe").stdout.decode().splitlines()
         self.assertEqual(header.split()[:4], ["scheme", "security", "depth", "n"])
@@ -126,6 +160,9 @@ class Encryption(SweepTest):
             "--scheme kem-128,ibe --depth 2": "hibe, kp-abe",
             "--scheme kem-128 --n 256 --bits 20": "--n is not for kem-128",
             "--scheme ibe --n 256": "--bits",
+            "--scheme ibe-128 --family ntru": "--family is not for ibe-128",
+            "--scheme ibe --family ntru --elliptic": "--elliptic is not for NTRU",
+            "--scheme ibe --bottom-stddev 90": "needs a ring",
             "--scheme cp-abe --attribute-count many": "'many'",
         }.items():
             with self.subTest(flags):

@@ -108,6 +108,37 @@ const std::vector<Case> kCases = {
                           {.degree = 256, .modulus_bits = 32, .base = 16, .dropped_digits = 3});
      },
      kCarol, kCarol},
+    {"EllipticGpv",
+     [] {
+       return on_trapdoor(gpv_ibe,
+                          {.degree = 256, .modulus_bits = 32, .base = 16, .elliptic = true});
+     },
+     kCarol, kCarol},
+    {"WideBottomGpv",
+     [] {
+       return on_trapdoor(
+           gpv_ibe, {.degree = 256, .modulus_bits = 32, .base = 16, .bottom_stddev = Stddev(5000)});
+     },
+     kCarol, kCarol},
+    {"TruncatedGpv",
+     [] {
+       return on_trapdoor(
+           gpv_ibe,
+           {.degree = 256, .modulus_bits = 32, .base = 16, .dropped_digits = 3, .elliptic = true});
+     },
+     kCarol, kCarol},
+    {"NtruGpv",
+     [] {
+       return on_trapdoor(gpv_ibe,
+                          {.degree = 256, .modulus_bits = 28, .family = TrapdoorFamily::ntru});
+     },
+     kCarol, kCarol},
+    {"SmallNtruGpv",
+     [] {
+       return on_trapdoor(gpv_ibe,
+                          {.degree = 64, .modulus_bits = 28, .family = TrapdoorFamily::ntru});
+     },
+     kCarol, kCarol},
     {"TagIbe", [] { return toy_params(hibe, 1); }, kCarol, kCarol},
     {"EightTags",
      [] { return on_trapdoor(hibe, {.degree = 256, .modulus_bits = 48, .base = 4096}); }, kCarol,

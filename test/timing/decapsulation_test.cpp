@@ -1,6 +1,7 @@
 #include "kit.hpp"
 #include "pke/toys.hpp"
 #include "pke/users_schemes.hpp"
+#include "postern/lattice/sampling.hpp"
 #include "timing/secrets.hpp"
 
 namespace postern::test {
@@ -37,6 +38,20 @@ TEST_F(Decapsulation, Lpr) { check(EncryptionParams::named("kem-128"), {}, {}); 
 
 TEST_F(Decapsulation, Ibe) {
   check(EncryptionParams::named("ibe-128"), Label::identity("x"), Label::identity("x"));
+}
+
+TEST_F(Decapsulation, NtruIbe) {
+  check(EncryptionParams::named("ntru-ibe-128"), Label::identity("x"), Label::identity("x"));
+}
+
+// Extraction runs this on each preimage.
+TEST_F(Decapsulation, NtruIbeRatesAKeyInSecret) {
+  Rng rng = Rng::from_seed("variance");
+  const ShortMatrix x = sample_gaussian(1024, 2, 1, Stddev(1650), rng);
+  const double mean = x.squared_norm().to_double();
+  mark_secret(raw(detail::grid_of(x)));
+  EXPECT_TRUE(hadamard_variance_exceeds(x, 1.001 * mean));
+  EXPECT_FALSE(hadamard_variance_exceeds(x, 2 * mean));
 }
 
 TEST_F(Decapsulation, Hibe) {

@@ -72,8 +72,9 @@ struct SchemeFacts {
   /// How decapsulation reads a phase. Any code but the plain one needs `carrier_bits`, and an
   /// `encrypt` that passes it to add_message.
   MessageCode code = MessageCode::plain;
-  /// From 1 to 32. Each coefficient of a carrier is then rounded to that many bits, which adds up
-  /// to q / 2^(bits + 1) to its noise. The scheme's `noise` must allow for that.
+  /// From 1 to 11, for one modulus under 2^50. Each coefficient of a carrier is then rounded to
+  /// that many bits, which adds up to q / 2^(bits + 1) to its noise. The scheme's `noise` must
+  /// allow for that.
   std::optional<std::size_t> carrier_bits{};
 };
 

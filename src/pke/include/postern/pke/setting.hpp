@@ -87,8 +87,6 @@ class EncryptionSetting {
     return domain("user scheme's kit", purpose);
   }
   const TagEncoding& tags(detail::Internal) const;
-  // That of a carrier modulo 2^carrier_bits, if the scheme rounds it.
-  const std::optional<Ring>& rounded_ring(detail::Internal) const noexcept { return rounded_ring_; }
   /// @endcond
 
  private:
@@ -98,7 +96,6 @@ class EncryptionSetting {
   std::optional<TrapdoorParams> trapdoor_;
   Ring ring_;
   std::optional<TagEncoding> tags_;
-  std::optional<Ring> rounded_ring_;
   SeededNoise block_noise_ = SeededNoise::narrow();
 };
 
