@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 
 # Reference implementations. They link nothing of the library, so they cannot include it.
-add_library(postern_oracle STATIC oracle/fiat_shamir.cpp oracle/integers.cpp oracle/statistics.cpp)
+add_library(postern_oracle STATIC oracle/fiat_shamir.cpp oracle/integers.cpp oracle/slots.cpp
+                                  oracle/statistics.cpp)
 target_include_directories(postern_oracle PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(postern_oracle PUBLIC cxx_std_20)
 target_compile_options(postern_oracle PRIVATE -O2)
@@ -127,6 +128,23 @@ postern_test(elliptic SOURCES trapdoor/elliptic_test.cpp LINKS postern::trapdoor
 postern_test(ntru_keys EACH_SIMD SOURCES trapdoor/ntru_keys_test.cpp LINKS postern::trapdoor)
 target_include_directories(test_ntru_keys PRIVATE ${PROJECT_SOURCE_DIR}/src/trapdoor)
 postern_test(misuse SOURCES trapdoor/misuse_test.cpp LINKS postern::postern)
+add_library(test_ntru_scores STATIC trapdoor/ntru_scores.cpp)
+target_link_libraries(test_ntru_scores PUBLIC postern_test_base postern::trapdoor)
+target_include_directories(test_ntru_scores PUBLIC ${PROJECT_SOURCE_DIR}/src/trapdoor)
+postern_warnings(test_ntru_scores)
+target_link_libraries(test_precision PRIVATE test_ntru_scores)
+postern_test(ntru_sampler EACH_SIMD SOURCES trapdoor/ntru_sampler_test.cpp LINKS test_ntru_scores)
+set(planted_ntru_copies ${CMAKE_CURRENT_BINARY_DIR}/planted_ntru_copies.cpp)
+set(ntru_originals ${PROJECT_SOURCE_DIR}/src/core/math/include/postern/math/detail/covariance_tree.hpp
+                   ${PROJECT_SOURCE_DIR}/src/core/math/random/covariance_tree.cpp
+                   ${PROJECT_SOURCE_DIR}/src/trapdoor/ntru/sampler.cpp)
+add_custom_command(OUTPUT ${planted_ntru_copies}
+  DEPENDS trapdoor/plant_ntru_faults.py ${ntru_originals}
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/trapdoor/plant_ntru_faults.py
+          ${planted_ntru_copies} ${ntru_originals})
+postern_test(ntru_distributions SOURCES trapdoor/ntru_distribution_test.cpp ${planted_ntru_copies}
+             LINKS test_ntru_scores)
+target_include_directories(test_ntru_distributions PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
 postern_test(security SOURCES trapdoor/security_test.cpp LINKS postern::signature)
 target_compile_definitions(test_security PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 

@@ -8,8 +8,9 @@ if(NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR OR NOT CMAKE_BUILD_TYPE STREQUAL "Re
 endif()
 
 add_executable(test_timing decapsulation_test.cpp samplers_test.cpp secrets.cpp signing_test.cpp)
-target_sources(test_timing PRIVATE algebra_test.cpp)
-target_include_directories(test_timing PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
+target_sources(test_timing PRIVATE algebra_test.cpp ntru_sampler_test.cpp)
+target_include_directories(test_timing PRIVATE ${PROJECT_SOURCE_DIR}/src/pke
+                                               ${PROJECT_SOURCE_DIR}/src/trapdoor)
 target_include_directories(test_timing SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
 target_link_libraries(test_timing PRIVATE postern_test_base postern::postern postern_crypto_sign_sets)
 postern_warnings(test_timing)

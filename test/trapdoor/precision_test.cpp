@@ -15,10 +15,14 @@
 #include <vector>
 
 #include "gadget/sampler_kernels.hpp"
+#include "oracle/slots.hpp"
 #include "oracle/statistics.hpp"
+#include "postern/lattice/automorphism.hpp"
 #include "postern/lattice/detail/slot_gaussian.hpp"
+#include "postern/math/detail/narrow_rounding.hpp"
 #include "postern/trapdoor/trap_gen.hpp"
 #include "random/gaussian_kernels.hpp"
+#include "trapdoor/ntru_scores.hpp"
 
 namespace postern::test {
 namespace {
@@ -125,10 +129,10 @@ struct LevelErrors {
 };
 
 // Given an ideal normal value: finds those at which the output steps from one integer to the next.
-LevelErrors level_errors(double stddev) {
+template <class ToNoise>
+LevelErrors rounding_errors(double stddev, const ToNoise& to_noise) {
   constexpr std::size_t kOutcomes = 4096;
   constexpr double kReach = 10.8;
-  const detail::Level level(stddev);
   std::mt19937_64 generator(3);
   std::vector<double> centres;
   std::vector<std::int64_t> steps;  // Each outcome, then the next integer.
@@ -143,7 +147,7 @@ LevelErrors level_errors(double stddev) {
   const std::vector<double> normals = bisect(
       std::vector(steps.size(), -kReach), std::vector(steps.size(), kReach), [&](auto noise) {
         std::vector<std::int64_t> out(steps.size());
-        detail::apply_odd_polynomial(noise, level.terms());
+        to_noise(noise);
         detail::round_with_noise(out, centres.data(), noise.data());
         std::vector<bool> reached;
         for (std::size_t i = 0; i < out.size(); ++i) reached.push_back(out[i] >= steps[i]);
@@ -154,15 +158,24 @@ LevelErrors level_errors(double stddev) {
   const Real outcomes_for_each = 2 * kReach * stddev / kOutcomes;
   for (std::size_t i = 0; i < steps.size(); i += 2) {
     if (normals[i] < 1e-9 - kReach || normals[i + 1] > kReach - 1e-9) continue;
-    // From eta up, the weights of the integers sum to this constant within 2^-94.
+    // The weights of the integers have this sum, by Poisson's formula, within 2^-160 from eta0 up.
+    const Real ripple = 2 * std::exp(-2 * kPi * kPi * stddev * stddev) *
+                        std::cos(2 * kPi * std::remainder(centres[i], 1));
+    const Real total = stddev * std::sqrt(2 * kPi) * (1 + ripple);
     const Real scaled = (static_cast<Real>(steps[i]) - centres[i]) / stddev;
-    const Real wanted = std::exp(-scaled * scaled / 2) / (stddev * std::sqrt(2 * kPi));
+    const Real wanted = std::exp(-scaled * scaled / 2) / total;
     const Real error = oracle::normal_probability(normals[i], normals[i + 1]) / wanted - 1;
     errors.worst = std::max(errors.worst, std::abs(error));
     errors.distance += outcomes_for_each * wanted * std::abs(error) / 2;
     errors.cost += outcomes_for_each * wanted * error * error / 2;
   }
   return errors;
+}
+
+LevelErrors level_errors(double stddev) {
+  const detail::Level level(stddev);
+  return rounding_errors(
+      stddev, [&](std::span<double> noise) { detail::apply_odd_polynomial(noise, level.terms()); });
 }
 
 // With the error of the normal value, as if that moved each step on its own.
@@ -405,6 +418,169 @@ TEST(NamedSets, LoseUnderOneBitAfter2To64Signatures) {
       report(name + ", cost of the " + part, value);
     std::cout << name << ", bits lost: " << lost << '\n';
     EXPECT_LT(lost, 1);
+  }
+}
+
+constexpr double kNarrowEta = 1.2;
+
+LevelErrors narrow_errors() { return rounding_errors(kNarrowEta, detail::apply_narrow_polynomial); }
+
+TEST(NarrowRounding, GivesEachOutcomeItsProbability) {
+  const LevelErrors errors = narrow_errors();
+  report("width eta0, worst relative error of an outcome", errors.worst);
+  report("width eta0, statistical distance", errors.distance);
+  report("width eta0, cost", errors.cost);
+  EXPECT_LT(errors.worst, 0x1p-38);
+  EXPECT_LT(errors.cost, 0x1p-81);
+
+  std::vector<double> values;
+  for (int i = -108'000; i < 108'000; ++i) values.push_back(i * 1e-4);
+  detail::apply_narrow_polynomial(values);
+  EXPECT_TRUE(std::ranges::is_sorted(values));
+}
+
+std::vector<Complex> long_slots(const ShortMatrix& poly) {
+  const std::vector<std::int64_t> integers = poly.to_int64();
+  return oracle::to_slots(std::vector<Real>(integers.begin(), integers.end()));
+}
+
+// x1 f* - x0 g*, which is D (z0 - c0). Its constant term is -<x, b0>.
+ShortMatrix along_b0(const detail::NtruBasis& basis, const ShortMatrix& x) {
+  return x.entry(1) * adjoint(basis.f) - x.entry(0) * adjoint(basis.g);
+}
+
+std::vector<Real> slots_of_d(const detail::NtruBasis& basis) {
+  const std::vector<Complex> f = long_slots(basis.f);
+  const std::vector<Complex> g = long_slots(basis.g);
+  std::vector<Real> d;
+  for (std::size_t i = 0; i < f.size(); ++i) d.push_back(std::norm(f[i]) + std::norm(g[i]));
+  return d;
+}
+
+// The centres c0, found as the noise at which each coefficient of z0 steps, against those that x
+// implies. Returns the mean square error. The centres t1 are fractions, rounded twice.
+Real ntru_slot_centre_error(const NtruCase& ntru, const Matrix<>& u, Rng& rng) {
+  const std::size_t n = ntru.ring.degree();
+  const detail::NtruBasis& basis = ntru.key.basis;
+  const auto sampler = ntru.sampler(detail::make_ntru_slot_sampler);
+  detail::Buffer<double> noise = sampler->draw_noise(rng);
+  const ShortMatrix x = sampler->preimage(u, noise);
+  const std::vector<double> drawn(noise.begin(), noise.begin() + n);
+  std::vector<double> above = drawn;
+  for (double& value : above) ++value;
+  const std::vector<double> steps = bisect(drawn, above, [&](const std::vector<double>& middle) {
+    std::ranges::copy(middle, noise.begin());
+    const ShortMatrix moved = sampler->preimage(u, noise) - x;
+    const std::vector<std::int64_t> q_times_step =
+        (moved.entry(0) * basis.big_f + moved.entry(1) * basis.big_g).to_int64();
+    return std::vector<bool>(q_times_step.begin(), q_times_step.end());
+  });
+
+  std::vector<Complex> slots = long_slots(along_b0(basis, x));
+  const std::vector<Real> d = slots_of_d(basis);
+  for (std::size_t i = 0; i < d.size(); ++i) slots[i] /= d[i];
+  const std::vector<Real> offsets = oracle::from_slots(slots);
+  Real sum = 0;
+  for (std::size_t i = 0; i < n; ++i) sum += std::pow(offsets[i] + 0.5L - steps[i], 2);
+  return sum / static_cast<Real>(n);
+}
+
+// The same for the tree's last leaf, into whose centre all the others go. Its vector is b0 itself.
+Real ntru_tree_centre_error(const NtruCase& ntru, const Matrix<>& u, Rng& rng) {
+  constexpr int kTrials = 16;
+  const std::size_t last = ntru.ring.degree() - 1;
+  const detail::NtruBasis& basis = ntru.key.basis;
+  const auto sampler = ntru.sampler(detail::make_ntru_tree_sampler);
+  const Real length = (basis.f.squared_norm() + basis.g.squared_norm()).to_double();
+  Real sum = 0;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    detail::Buffer<double> noise = sampler->draw_noise(rng);
+    const ShortMatrix x = sampler->preimage(u, noise);
+    const double step = bisect({noise[last]}, {noise[last] + 1}, [&](const auto& middle) {
+      noise[last] = middle[0];
+      return std::vector{sampler->preimage(u, noise) != x};
+    })[0];
+    sum += std::pow(along_b0(basis, x).to_int64()[0] / length + 0.5L - step, 2);
+  }
+  return sum / kTrials;
+}
+
+// The continuous noise of the slot method, against long doubles. Returns the mean square error,
+// most of which is the 2^-44 of eta0^2 that the sampler leaves in.
+Real ntru_spread_error(const NtruCase& ntru) {
+  const std::size_t n = ntru.ring.degree();
+  std::array streams = {Rng::from_seed("spread"), Rng::from_seed("spread")};
+  const auto computed = ntru.sampler(detail::make_ntru_slot_sampler)->draw_noise(streams[0]);
+  std::vector<double> rounding(2 * n);
+  std::vector<double> normals(2 * n);
+  sample_normal(rounding, streams[1], Precision::high);
+  sample_normal(normals, streams[1], Precision::high);
+  detail::apply_narrow_polynomial(rounding);
+
+  std::vector<double> roots(n);  // The spectrum of X shows which root each slot stands for.
+  roots[1] = 1;
+  detail::fft_of(Field(n)).forward(roots);
+  const std::vector<Real> d = slots_of_d(ntru.key.basis);
+  const Real q = ntru.ring.modulus().to_double();
+  const Real s = ntru.stddev.value();
+  Real sum = 0;
+  for (const std::size_t first : {std::size_t{0}, n}) {
+    std::vector<Complex> slots(n / 2);
+    for (std::size_t slot = 0; slot < n / 2; ++slot) {
+      const std::size_t step = std::lround(std::atan2(roots[n / 2 + slot], roots[slot]) / kPi * n);
+      const std::size_t at = step % (2 * n) / 4;
+      const Real variance = s * s * (first == 0 ? 1 / d[at] : d[at] / (q * q));
+      slots[at] = Complex(normals[first + slot], normals[first + n / 2 + slot]) *
+                  std::sqrt((variance - Real{kNarrowEta} * kNarrowEta) * n / 2);
+    }
+    const std::vector<Real> spread = oracle::from_slots(slots);
+    for (std::size_t i = 0; i < n; ++i)
+      sum += std::pow(computed[first + i] - (spread[i] + rounding[first + i]), 2);
+  }
+  return sum / static_cast<Real>(2 * n);
+}
+
+// A preimage is 2 n roundings. The weight of the integers ripples by a factor 1 +- epsilon with the
+// centre of each. At worst those add up, which by Hoeffding's lemma costs (2 n epsilon)^2 / 2.
+TEST(NtruKeys, SupportOver2To44Signatures) {
+  const Real epsilon = 2 * std::exp(-2 * kPi * kPi * kNarrowEta * kNarrowEta);
+  const Real rounding = narrow_errors().cost;
+  const Real normal = normal_error();
+  const auto widest = [](NtruCase ntru) {
+    ntru.stddev = Stddev(detail::widest_ntru_stddev(ntru.ring));
+    return ntru;
+  };
+  const NtruCase largest = good_ntru_case(2048, kLargestNtruPrime, 1.05);
+  for (const NtruCase& ntru : {good_ntru_case(512, 12289, 1.14), good_ntru_case(1024, 12289, 1.23),
+                               good_ntru_case(1024, 1720321, 1.05), gaussian_ntru_case(512, 12289),
+                               gaussian_ntru_case(1024, 12289), largest, widest(largest),
+                               widest(good_ntru_case(512, 12289, 1.14))}) {
+    Rng rng = Rng::from_seed("centres");
+    const Matrix<> u = sample_uniform(ntru.ring, 1, 1, rng);
+    const std::string name = ntru.name();
+    Real centres = ntru_tree_centre_error(ntru, u, rng);
+    report(name + ", error of the tree's centres", std::sqrt(centres));
+    if (ntru.is_good) {
+      const Real by_slots = ntru_slot_centre_error(ntru, u, rng);
+      const Real spread = ntru_spread_error(ntru);
+      report(name + ", error of the slots' centres", std::sqrt(by_slots));
+      report(name + ", error of their continuous noise", std::sqrt(spread));
+      centres = std::max(centres, by_slots + spread);
+    }
+
+    const Real count = 2 * static_cast<Real>(ntru.ring.degree());
+    const Real variance = std::pow(ntru.stddev.value(), 2) / ntru.ring.modulus().to_double();
+    const Real doubles = count * (normal * variance + centres / (2 * kNarrowEta * kNarrowEta));
+    const Real ripple = std::pow(count * epsilon, 2) / 2;
+    const Real cost = std::pow(std::sqrt(ripple) + std::sqrt(count * rounding + doubles), 2);
+    for (const auto& [part, value] : {std::pair{"doubles", doubles},
+                                      {"polynomial", count * rounding},
+                                      {"ripple", ripple},
+                                      {"preimage", cost}})
+      report(name + ", cost of the " + part, value);
+    report(name + ", preimages supported", 0x1p-12L / cost);
+    EXPECT_LT(doubles, ripple / 16) << name;
+    EXPECT_GT(0x1p-12L / cost, 0x1p44L) << name;
   }
 }
 

@@ -27,7 +27,6 @@ postern_module(lattice USES math SOURCES
   products/short_multiplier.cpp
   products/slot_matrix.cpp
   products/tridiagonal.cpp
-  real_coefficients.cpp
   residues.cpp
   ring.cpp
   sampling.cpp

@@ -20,8 +20,10 @@
 #include <optional>
 #include <utility>
 
+#include "ntru/projection.hpp"
 #include "postern/lattice/blocks.hpp"
-#include "postern/lattice/detail/real_coefficients.hpp"
+#include "postern/lattice/detail/long_coefficients.hpp"
+#include "postern/lattice/detail/ring_tables.hpp"
 #include "postern/lattice/detail/slot_matrix.hpp"
 #include "postern/lattice/prepared_matrix.hpp"
 #include "postern/lattice/sampling.hpp"
@@ -116,6 +118,10 @@ class ByTree {
   Buffer<double> widths_;
 };
 
+FieldElement in_field(const Field& field, const ShortMatrix& poly) {
+  return {kInternal, field, column_slots(field, poly)(0)};
+}
+
 // In: a positive real in every slot.
 FieldElement reciprocal(const FieldElement& a) {
   Buffer<double> slots(a.field().degree());
@@ -175,7 +181,7 @@ class TwoStepSampler final : public NtruSampler {
     const std::span q_t = scratch.subspan(0, 2 * n);
     const std::array offsets = {scratch.subspan(2 * n, n), scratch.subspan(3 * n, n)};
 
-    residues_to_doubles(numerators_ * u, q_t);
+    leading_bits((numerators_ * u).centred(), 0, q_t);
     std::ranges::fill(offsets[1], 0.0);
     add_scaled(offsets[1], &q_t[n], inverse_q_);
     steps_[1].offset(offsets[1], &noise[n]);  // z1 - t1
@@ -234,7 +240,7 @@ std::unique_ptr<const NtruSampler> make_sampler(const Ring& ring, const NtruBasi
     throw ParameterError(concat("standard deviation ", s,
                                 " is too wide for an NTRU trapdoor with q = ", ring.modulus(),
                                 "; choose at most ", std::floor(widest_ntru_stddev(ring))));
-  const Orthogonalised slots(Field(ring.degree()), basis);
+  const Orthogonalised slots(tables_of(ring).field(), basis);
   std::optional step0 = Method::make(s * s * slots.inverse_d);
   std::optional step1 = Method::make(s * s / (q * q) * slots.d);
   if (!step0 || !step1) return nullptr;

@@ -68,23 +68,23 @@ struct Walk {
   };
 
   void descend(std::size_t degree, const Node& node, double* centre, double* scratch) const {
-    if (degree == kUnrolled) return unrolled<kUnrolled>(node, centre, scratch);
-    if (degree == 2) return unrolled<2>(node, centre, scratch);
+    if (degree == kUnrolled) return unrolled<kUnrolled>(node, centre);
+    if (degree == 2) return unrolled<2>(node, centre);
     sample_halves(degree, node, centre, scratch, [&](const Node& child, double* half) {
       descend(degree / 2, child, half, scratch + degree);
     });
   }
 
   template <std::size_t Degree>
-  [[gnu::always_inline]] void unrolled(const Node& node, double* centre, double* scratch) const {
+  [[gnu::always_inline]] void unrolled(const Node& node, double* centre) const {
     if constexpr (Degree == 2) {  // Its covariance is a real number, so nothing couples the halves.
       leaf(centre[1], node.noise[0], node.out[node.stride]);
       leaf(centre[0], node.noise[1], node.out[0]);
     } else {
-      sample_halves(Degree, node, centre, scratch,
-                    [&](const Node& child, double* half) __attribute__((always_inline)) {
-                      unrolled<Degree / 2>(child, half, scratch + Degree);
-                    });
+      std::array<double, Degree> halves;  // NOLINT(*-member-init): local, to stay in registers.
+      sample_halves(Degree, node, centre, halves.data(),
+                    [&](const Node& child, double* half)
+                        __attribute__((always_inline)) { unrolled<Degree / 2>(child, half); });
     }
   }
 
