@@ -40,6 +40,17 @@ function(postern_test name)
   endif()
 endfunction()
 
+# postern_planted_copies(VARIABLE SCRIPT ORIGINAL...) names a source in which trapdoor/SCRIPT plants
+# faults in copies of those files of src/.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+function(postern_planted_copies variable script)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE originals)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${variable}.cpp)
+  add_custom_command(OUTPUT ${output} DEPENDS trapdoor/${script} trapdoor/planting.py ${originals}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/trapdoor/${script} ${output} ${originals})
+  set(${variable} ${output} PARENT_SCOPE)
+endfunction()
+
 add_subdirectory(packaging)
 
 find_package(cereal REQUIRED)
@@ -83,14 +94,9 @@ target_include_directories(test_precision PRIVATE ${PROJECT_SOURCE_DIR}/src/core
                                                   ${PROJECT_SOURCE_DIR}/src/trapdoor)
 postern_test(reference SOURCES trapdoor/reference_test.cpp LINKS postern::trapdoor)
 # A program apart, so that test_distributions still builds when a planted line is being altered.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-set(reference_folder ${PROJECT_SOURCE_DIR}/src/trapdoor/include/postern/trapdoor/reference)
-set(planted_copies ${CMAKE_CURRENT_BINARY_DIR}/planted_copies.cpp)
-add_custom_command(OUTPUT ${planted_copies}
-  DEPENDS trapdoor/plant_errata.py ${reference_folder}/gauss_samp.hpp
-          ${reference_folder}/sample_g.hpp ${reference_folder}/sample_pz.hpp
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/trapdoor/plant_errata.py
-          ${planted_copies} ${reference_folder})
+set(reference trapdoor/include/postern/trapdoor/reference)
+postern_planted_copies(planted_copies plant_errata.py
+  ${reference}/sample_g.hpp ${reference}/sample_pz.hpp ${reference}/gauss_samp.hpp)
 postern_test(errata SOURCES trapdoor/errata_test.cpp ${planted_copies} LINKS test_distribution_scores)
 # The reference does its work in these two files, so sanitizer builds optimise them too.
 set_source_files_properties(trapdoor/samplers.cpp ${planted_copies} PROPERTIES COMPILE_OPTIONS -O1)
@@ -111,7 +117,6 @@ postern_test(algebra EACH_SIMD LINKS postern::trapdoor SOURCES core/lattice/alge
 postern_test(products EACH_SIMD SOURCES core/lattice/products_test.cpp LINKS postern::lattice)
 target_include_directories(test_products PRIVATE ${PROJECT_SOURCE_DIR}/src/core/lattice)
 postern_test(matrix_sampling SOURCES core/lattice/sampling_test.cpp LINKS postern::trapdoor)
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME misuses_explained COMMAND_EXPAND_LISTS
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/core/lattice/explain_misuses.py
           ${CMAKE_CURRENT_SOURCE_DIR}/core/lattice/misuses.cpp.in ${CMAKE_CXX_COMPILER}
@@ -125,6 +130,13 @@ postern_test(toolkit SOURCES trapdoor/short_basis_test.cpp trapdoor/toolkit_test
              LINKS postern::postern)
 postern_test(block_trapdoor SOURCES trapdoor/block_trapdoor_test.cpp LINKS postern::trapdoor)
 postern_test(elliptic SOURCES trapdoor/elliptic_test.cpp LINKS postern::trapdoor)
+postern_planted_copies(planted_elliptic_copies plant_elliptic_faults.py
+  trapdoor/include/postern/trapdoor/perturbation.hpp trapdoor/perturbation/sampler.cpp
+  trapdoor/include/postern/trapdoor/detail/digit_mask.hpp trapdoor/perturbation/digit_mask.cpp)
+postern_test(elliptic_faults SOURCES trapdoor/elliptic_faults_test.cpp ${planted_elliptic_copies}
+             LINKS postern::trapdoor)
+target_include_directories(test_elliptic_faults PRIVATE ${PROJECT_SOURCE_DIR}/src/trapdoor)
+postern_test(families SOURCES trapdoor/ntru_test.cpp trapdoor/truncated_test.cpp LINKS postern::postern)
 postern_test(ntru_keys EACH_SIMD LINKS postern::trapdoor
              SOURCES core/lattice/long_coefficients_test.cpp trapdoor/ntru_keys_test.cpp)
 target_include_directories(test_ntru_keys PRIVATE ${PROJECT_SOURCE_DIR}/src/trapdoor)
@@ -135,14 +147,9 @@ target_include_directories(test_ntru_scores PUBLIC ${PROJECT_SOURCE_DIR}/src/tra
 postern_warnings(test_ntru_scores)
 target_link_libraries(test_precision PRIVATE test_ntru_scores)
 postern_test(ntru_sampler EACH_SIMD SOURCES trapdoor/ntru_sampler_test.cpp LINKS test_ntru_scores)
-set(planted_ntru_copies ${CMAKE_CURRENT_BINARY_DIR}/planted_ntru_copies.cpp)
-set(ntru_originals ${PROJECT_SOURCE_DIR}/src/core/math/include/postern/math/detail/covariance_tree.hpp
-                   ${PROJECT_SOURCE_DIR}/src/core/math/random/covariance_tree.cpp
-                   ${PROJECT_SOURCE_DIR}/src/trapdoor/ntru/sampler.cpp)
-add_custom_command(OUTPUT ${planted_ntru_copies}
-  DEPENDS trapdoor/plant_ntru_faults.py ${ntru_originals}
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/trapdoor/plant_ntru_faults.py
-          ${planted_ntru_copies} ${ntru_originals})
+postern_planted_copies(planted_ntru_copies plant_ntru_faults.py
+  core/math/include/postern/math/detail/covariance_tree.hpp core/math/random/covariance_tree.cpp
+  trapdoor/ntru/sampler.cpp)
 postern_test(ntru_distributions SOURCES trapdoor/ntru_distribution_test.cpp ${planted_ntru_copies}
              LINKS test_ntru_scores)
 target_include_directories(test_ntru_distributions PRIVATE ${PROJECT_SOURCE_DIR}/src/core/math)
