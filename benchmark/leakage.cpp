@@ -160,6 +160,7 @@ std::vector<Subject> subjects(Rng& rng) {
           gadget_sampler(gpv),
           preimage(gpv),
           signer<Gpv>("gpv-128"),
+          signer<Gpv>("ntru-128"),
           signer<FiatShamir>("glp-1"),
           signer<FiatShamir>("bliss-b-1"),
           signer<FiatShamir>("ring-tesla-2"),

@@ -22,7 +22,8 @@ Row = dict[str, str]
 
 # The numeric axes of the built-in signatures. Any other sweep has those that its labels name.
 INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_stddev", "threads")
-SAMPLERS = ("g_sampler", "precision")
+# These have a column only where they were chosen, so their labels tell.
+CHOICES = ("family", "elliptic", "bottom_stddev", "g_sampler", "precision")
 MACHINE = ("cpu", "instruction_set", "version")
 WORDS = ("scheme", "construction", *MACHINE)
 # In 1,234 and 1.234 the mark may part thousands.
@@ -30,12 +31,13 @@ DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # By their whole names, since a user's sweep may be called gpv-mine.
 SIGNATURE = re.compile(
     r"gpv(-(approx-)?(128|256))?|glp-[12]|bliss-(b-)?[0-4]|ring-tesla-(1|2|chopra)"
+    r"|ntru-(128|256)|falcon-(512|1024)"
 )
 # A scheme's name, or the start of one that runs into the next file's first heading.
-SCHEME = re.compile(rf"{SIGNATURE.pattern}|[gbr][-a-z\d]*scheme")
+SCHEME = re.compile(rf"{SIGNATURE.pattern}|[gbrnf][-a-z\d]*scheme")
 # The signatures' own columns of real numbers, which alone show the file's decimal mark.
 REAL = re.compile(
-    "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_)?stddev"
+    "(keygen|sign|online|batch_sign|verify)_ms|(trapdoor_|bottom_)?stddev"
     "|(key_recovery|forgery|security)_bits"
 )
 TITLES = {
@@ -66,14 +68,14 @@ def is_signature(row: Row) -> bool:
         return True
     return (
         bool(SIGNATURE.fullmatch(row["point"].split()[0].lower()))
-        and set(chosen) <= {*INPUTS, *SAMPLERS, "construction"}
+        and set(chosen) <= {*INPUTS, *CHOICES, "construction"}
         and any(row[name] for name in row if name in TITLES or REAL.fullmatch(name))
     )
 
 
 def axes_of(rows: list[Row]) -> list[str]:
     if all(map(is_signature, rows)):
-        return ["construction", *SAMPLERS, *INPUTS]
+        return ["construction", *CHOICES, *INPUTS]
     return list(dict.fromkeys(name for row in rows for name in label_values(row)))
 
 
@@ -202,7 +204,7 @@ def setting(row: Row, name: str) -> str:
     if name in WORDS:
         text = row.get(name, "").strip()
         return text if name == "cpu" else text.lower()
-    if name in chosen or name in SAMPLERS:
+    if name in chosen or name in CHOICES:
         return chosen.get(name, "")
     # Unless they were chosen, these two follow from the others.
     if (chosen and name in ("modulus", "trapdoor_stddev")) or not row.get(name):

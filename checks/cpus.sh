@@ -44,10 +44,13 @@ expect_kernels() {
 seeded_files() {
   local scheme folder=$1 postern=("${@:2}" --seed cpus)
   rm -rf "$folder" && mkdir "$folder"
-  for scheme in gpv-128 bliss-b-1 kem-128; do
+  for scheme in gpv-128 ntru-128 bliss-b-1 kem-128; do
     "${postern[@]}" keygen --insecure --scheme $scheme --out "$folder/$scheme"
   done
   "${postern[@]}" sample --n 128 --bits 27 --base 8 --count 2 --out "$folder/word"
+  "${postern[@]}" sample --n 64 --bits 20 --base 8 --elliptic --drop 3 --tag-weight 3 --out "$folder/truncated"
+  "${postern[@]}" sample --family ntru --n 128 --bits 21 --count 2 --out "$folder/ntru-slots"
+  "${postern[@]}" sample --family ntru --n 128 --bits 21 --perturbation sample-pz --out "$folder/ntru-tree"
   "${postern[@]}" sample --n 64 --bits 100 --base 2^20 --count 2 --out "$folder/multiprecision"
 } >/dev/null 2> >(grep -v warning >&2)
 

@@ -21,6 +21,11 @@ namespace postern::test {
 inline constexpr std::string_view kSampleMessage = "Stored once, and read by every later build.";
 inline constexpr std::string_view kSampleContext = "samples";
 
+// Falcon has no contexts.
+inline std::string_view sample_context(const auto& params) {
+  return params.name().starts_with("falcon") ? "" : kSampleContext;
+}
+
 using Object =
     std::variant<Poly<>, Matrix<>, ShortMatrix, TrapdoorParams, PublicMatrix, Trapdoor, SigningKey,
                  VerifyingKey, Signature, FiatShamirSigningKey, FiatShamirVerifyingKey,

@@ -87,8 +87,8 @@ class SetUser {
   void use_signatures() {
     const auto& key = take<typename Scheme::VerifyingKey>();
     const auto& signature = take<typename Scheme::Signature>();
-    EXPECT_TRUE(key.verify(kSampleMessage, signature, kSampleContext));
-    EXPECT_FALSE(key.verify("another message", signature, kSampleContext));
+    EXPECT_TRUE(key.verify(kSampleMessage, signature, sample_context(key.params())));
+    EXPECT_FALSE(key.verify("another message", signature, sample_context(key.params())));
     EXPECT_TRUE(key.verify("new", take<typename Scheme::SigningKey>().sign("new", rng_)));
   }
 
@@ -168,8 +168,8 @@ TEST(Samples, CoverEveryTypeInEveryFormAndEveryNamedSet) {
     EXPECT_THAT(schemes, testing::Contains(
                              detail::Codec<TrapdoorParams>::scheme(TrapdoorParams::named(name))));
   EXPECT_THAT(schemes, testing::IsSupersetOf(FiatShamirParams::names()));
-  EXPECT_THAT(schemes, testing::IsSupersetOf(
-                           {"kem-128", "ibe-128", "ibe", "tag-ibe", "hibe", "cp-abe", "kp-abe"}));
+  EXPECT_THAT(schemes, testing::IsSupersetOf({"kem-128", "ibe-128", "ntru-ibe-128", "ibe",
+                                              "tag-ibe", "hibe", "cp-abe", "kp-abe"}));
 }
 
 }  // namespace

@@ -40,9 +40,21 @@ def public_digest(params, seed, rest):
     )
     leaves = (hashlib.sha256(limbs[at : at + 2**18]).digest() for at in range(0, len(limbs), 2**18))
     fields = [params["n"], params["rank"], len(moduli)]
-    fields += [params[name] for name in ("dropped_digits", "trapdoor_rows", "statistical")]
+    elliptic = "bottom_stddev" in params
+    fields += [
+        params["dropped_digits"],
+        params["trapdoor_rows"],
+        params["statistical"] + 2 * elliptic,
+    ]
     fields += [b"%d" % x for x in (*moduli, params["base"], params["squared_norm_bound"])]
-    fields += [struct.pack("<d", params[x]) for x in ("trapdoor_stddev", "trapdoor_cap", "stddev")]
+    reals = [params[name] for name in ("trapdoor_stddev", "trapdoor_cap", "stddev")]
+    if elliptic:
+        reals += [
+            params["bottom_stddev"],
+            params.get("tag_bound", 1),
+            params.get("error_stddev", 0),
+        ]
+    fields += [struct.pack("<d", x) for x in reals]
     return hashlib.shake_256(framed(b"public digest", *fields, seed, b"".join(leaves))).digest(32)
 
 
@@ -50,18 +62,28 @@ def coefficient_of_product(a, b, i):
     return sum(a[j] * b[i - j] * (1 if j <= i else -1) for j in range(len(a)))
 
 
-def verifies(key, signature, message):
-    params, seed = key["parameters"], bytes.fromhex(key["seed"])
-    n, rank, moduli = params["n"], params["rank"], params["moduli"]
+def parts_of(key):
+    """Its parameters, its seed, and the columns of its matrix after the identity."""
+    params = key["parameters"]
+    if params.get("family") == "ntru":
+        width = math.sqrt(params["moduli"][0] / (2 * params["n"]))
+        fixed = {"rank": 1, "dropped_digits": 0, "trapdoor_rows": 2, "statistical": 0, "base": 0}
+        return params | fixed | {"trapdoor_stddev": width}, b"", key["h"]
+    seed = bytes.fromhex(key["seed"])
     uniform = [x for row in key["uniform"] for entry in row for x in entry]
-    assert uniform == expand(moduli, len(uniform), b"public matrix", seed)
-    rest = [left + right for left, right in zip(key["uniform"], key["block"], strict=True)]
+    assert uniform == expand(params["moduli"], len(uniform), b"public matrix", seed)
+    return params, seed, [a + b for a, b in zip(key["uniform"], key["block"], strict=True)]
+
+
+def verifies(key, signature, message):
+    params, seed, rest = parts_of(key)
+    n, rank, moduli = params["n"], params["rank"], params["moduli"]
     digest = public_digest(params, seed, rest)
     assert digest.hex() == key["public_digest"]
 
     mu = hashlib.shake_256(framed(b"gpv message", digest, b"samples") + message).digest(64)
     target = expand(moduli, rank * n, b"gpv target", bytes.fromhex(signature["salt"]), mu)
-    tail = [row[0] for row in signature["tail"]]
+    tail = [row[0] for row in signature.get("tail") or signature["top"] + signature["bottom"]]
     squares, q = sum(x * x for entry in tail for x in entry), math.prod(moduli)
     for at, u in enumerate(target):
         pairs = zip(rest[at // n], tail, strict=True)
@@ -71,7 +93,7 @@ def verifies(key, signature, message):
 
 
 paths = sorted(Path(sys.argv[1]).glob("gpv*/signature.json"))
-assert len(paths) >= 7
+assert len(paths) >= 10
 for path in paths:
     pair = [json.loads(file.read_text()) for file in (path.with_stem("verifying-key"), path)]
     assert verifies(*pair, MESSAGE), path

@@ -61,7 +61,7 @@ class SetWriter {
 
   Archived gpv(const TrapdoorParams& params) {
     const auto key = SigningKey::generate(params, rng_);
-    const Signature signature = key.sign(kSampleMessage, rng_, kSampleContext);
+    const Signature signature = key.sign(kSampleMessage, rng_, sample_context(params));
     objects({params, key, key.verifying_key(), signature});
     return {key.verifying_key(), signature};
   }
@@ -147,6 +147,19 @@ void write_trapdoors(const fs::path& root) {
       .trapdoor({.degree = 2, .modulus_bits = 40, .base = 256}, [](const Trapdoor& made, Rng& rng) {
         return delegate(made, sample_uniform(made.params().ring(), 1, 5, rng), rng);
       });
+  SetWriter(root / "trapdoor-ntru", kWithJson)
+      .trapdoor({.degree = 4, .modulus_bits = 24, .family = TrapdoorFamily::ntru},
+                [](const Trapdoor& made, Rng&) { return made; });
+  SetWriter(root / "trapdoor-truncated", kWithJson)
+      .trapdoor({.degree = 2,
+                 .modulus_bits = 30,
+                 .base = 64,
+                 .dropped_digits = 2,
+                 .elliptic = true,
+                 .tag_bound = 3},
+                [](const Trapdoor& made, Rng&) {
+                  return made.with_tag(Poly<>(made.params().ring(), {2, 1}));
+                });
   SetWriter(root / "block-trapdoor", kAllForms)
       .block_trapdoor({.degree = 2, .modulus_bits = 24, .base = 64});
 }
@@ -160,6 +173,10 @@ void write_signatures(const fs::path& root) {
       .gpv_with_archives(TrapdoorParams({.degree = 8, .modulus_bits = 30, .base = 64}));
   const std::pair<std::string_view, TrapdoorSpec> toys[] = {
       {"gpv-approximate", {.degree = 8, .modulus_bits = 36, .base = 64, .dropped_digits = 2}},
+      {"gpv-elliptic", {.degree = 8, .modulus_bits = 30, .base = 64, .elliptic = true}},
+      {"gpv-truncated",
+       {.degree = 8, .modulus_bits = 36, .base = 64, .dropped_digits = 2, .elliptic = true}},
+      {"gpv-ntru", {.degree = 16, .modulus_bits = 36, .family = TrapdoorFamily::ntru}},
       {"gpv-rns", {.degree = 8, .modulus_bits = 20, .prime_count = 2, .base = 128}},
       {"gpv-multiprecision", {.degree = 8, .modulus_bits = 214, .base = Integer(1) << 70}},
       {"gpv-rank-2", {.degree = 4, .modulus_bits = 36, .base = 512, .rank = 2}},
@@ -189,6 +206,14 @@ void write_encryption(const fs::path& root) {
   const std::vector<std::string> attributes = {"a", "b", "é"};
   SetWriter(root / "kem-128", kWithJson).kem();
   SetWriter(root / "ibe-128", kBinary).ibe(EncryptionParams::named("ibe-128"), {});
+  SetWriter(root / "ntru-ibe-128", kWithJson).ibe(EncryptionParams::named("ntru-ibe-128"), {});
+  SetWriter(root / "ibe-ntru", kBinary)
+      .ibe(EncryptionParams(
+               {.scheme = gpv_ibe,
+                .security_bits = 0,
+                .trapdoor_params = TrapdoorParams(
+                    {.degree = 256, .modulus_bits = 30, .family = TrapdoorFamily::ntru})}),
+           {});
   SetWriter(root / "ibe", kAllForms)
       .ibe(EncryptionParams({.scheme = gpv_ibe, .security_bits = 0}), {"carol"});
   SetWriter(root / "ibe-module", kBinary)

@@ -136,6 +136,23 @@ TEST(Wiping, ATrapdoorLeavesNoCoefficients) {
   EXPECT_EQ(copies_left_by(make, [](const Trapdoor& made) { return start_of(made.reveal()); }), 0);
 }
 
+TEST(Wiping, AnNtruTrapdoorLeavesNoPolynomialOfItsBasis) {
+  const auto make = [] {
+    Rng rng = Rng::from_seed("ntru");
+    const TrapdoorParams params({.degree = 64, .modulus_bits = 36, .family = TrapdoorFamily::ntru});
+    const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+    trapdoor.sample_preimage(sample_uniform(matrix.ring(), rng), rng);
+    return from_bytes<Trapdoor>(to_bytes(trapdoor));
+  };
+  for (const std::size_t entry : {0, 1, 2, 3}) {
+    const auto start = [&](const Trapdoor& made) {
+      const ShortMatrix poly = short_basis(made).entry(entry / 2, entry % 2);
+      return start_of(entry < 2 ? poly : -poly);  // The basis is [g, G; -f, -F].
+    };
+    EXPECT_EQ(copies_left_by(make, start), 0) << entry;
+  }
+}
+
 TEST(Wiping, ASigningKeyLeavesNeitherOfItsSecrets) {
   const auto make = [] {
     Rng rng = Rng::from_seed("key");
