@@ -6,6 +6,7 @@
 
 #include "checked_params.hpp"
 #include "postern/support/detail/lazy.hpp"
+#include "postern/support/detail/once.hpp"
 #include "postern/support/detail/text.hpp"
 #include "postern/support/error.hpp"
 #include "postern/support/hash.hpp"
@@ -66,9 +67,21 @@ constexpr std::array kNtruSets = {
     NtruSet{"falcon-1024", 1024, 12289, 1.23, 168.388571447, 70265242},
 };
 
+using KeptSets = std::array<detail::Lazy<TrapdoorParams>, kGadgetSets.size() + kNtruSets.size()>;
+const KeptSets& kept_sets() {
+  return detail::once([] { return KeptSets(); });
+}
+
+// Each is made once, so that all the keys of a set share its ring's tables.
+const TrapdoorParams& kept_params(std::size_t index, const auto& set) {
+  return kept_sets()[index].get([&] { return set.params(); });
+}
+
+// Calls visit(set, its index among all).
 void for_each_set(const auto& visit) {
-  for (const GadgetSet& set : kGadgetSets) visit(set);
-  for (const NtruSet& set : kNtruSets) visit(set);
+  std::size_t index = 0;
+  for (const GadgetSet& set : kGadgetSets) visit(set, index++);
+  for (const NtruSet& set : kNtruSets) visit(set, index++);
 }
 
 detail::CheckedParams checked(const TrapdoorSpec& spec,
@@ -103,27 +116,26 @@ TrapdoorParams::TrapdoorParams(detail::Internal, const TrapdoorSpec& spec,
 
 TrapdoorParams TrapdoorParams::named(std::string_view name) {
   std::optional<TrapdoorParams> found;
-  std::string known;
-  for_each_set([&, wanted = detail::canonical_name(name)](const auto& set) {
-    if (set.name == wanted) found = set.params();
-    (known += known.empty() ? "" : ", ") += set.name;
+  for_each_set([&, wanted = detail::canonical_name(name)](const auto& set, std::size_t index) {
+    if (set.name == wanted) found = kept_params(index, set);
   });
   if (found) return *found;
-  throw ParameterError(
-      concat("there is no parameter set ", detail::quote(name), "; choose one of ", known));
+  throw ParameterError(concat("there is no parameter set ", detail::quote(name), "; choose one of ",
+                              detail::join(names(), ", ")));
 }
 
 std::vector<std::string> TrapdoorParams::names() {
   std::vector<std::string> result;
-  for_each_set([&](const auto& set) { result.emplace_back(set.name); });
+  for_each_set([&](const auto& set, std::size_t /*index*/) { result.emplace_back(set.name); });
   return result;
 }
 
 std::string TrapdoorParams::name() const {
   return state_->name.get([&] {
     std::string name = "gpv";
-    for_each_set([&](const auto& set) {
-      if (ring().degree() == set.degree && ring().modulus() == set.modulus && *this == set.params())
+    for_each_set([&](const auto& set, std::size_t index) {
+      if (ring().degree() == set.degree && ring().modulus() == set.modulus &&
+          *this == kept_params(index, set))
         name = set.name;
     });
     return name;

@@ -108,7 +108,9 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
   }
   const DecidedWidths widths = base ? read_gadget(in, spec) : read_ntru(in);
   in.end();
-  return {kInternal, spec, widths};
+  const TrapdoorParams params(kInternal, spec, widths);
+  // A named set already has its tables.
+  return params.name() == "gpv" ? params : TrapdoorParams::named(params.name());
 }
 
 }  // namespace postern::detail

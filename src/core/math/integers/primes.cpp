@@ -12,35 +12,48 @@ namespace {
 
 constexpr std::array kSmallPrimes = {2,  3,  5,  7,  11, 13, 17, 19, 23, 29, 31, 37, 41,
                                      43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97};
-constexpr std::size_t kBasesBelow81Bits = 13;
-
-Integer power_mod(const Integer& base, const Integer& exponent, const Integer& modulus) {
-  if (modulus.bit_length() > 60) return detail::power_mod(base, exponent, modulus);
-  return detail::Divisor(modulus.to_int64()).power(base.to_int64(), exponent.to_int64());
+// Miller and Rabin's test is exact with that many of them as bases.
+std::size_t bases_for(std::size_t bits) {
+  if (bits <= 31) return 4;
+  return bits <= 81 ? 13 : kSmallPrimes.size();
 }
 
-// In: n - 1 = odd 2^twos.
-bool passes_round(const Integer& n, const Integer& odd, std::size_t twos, int base) {
-  const Integer minus_one = n - 1;
-  Integer x = power_mod(base, odd, n);
-  if (x == 1) return true;
-  for (std::size_t i = 0; i < twos; ++i, x = x * x % n)
-    if (x == minus_one) return true;
-  return false;
+// The calls of a Divisor, for a modulus of any length.
+struct LongModulus {
+  Integer multiply(const Integer& a, const Integer& b) const { return a * b % value; }
+  Integer power(const Integer& base, const Integer& exponent) const {
+    return detail::power_mod(base, exponent, value);
+  }
+
+  Integer value;
+};
+
+template <class Number, class Modulus>
+bool passes_tests(const Number& n, const Modulus& modulo, std::size_t bases) {
+  for (const int prime : kSmallPrimes)
+    if (n % Number(prime) == 0) return n == Number(prime);
+  const Number minus_one = n - 1;
+  Number odd = minus_one;
+  std::size_t twos = 0;
+  for (; odd % 2 == 0; odd >>= 1) ++twos;
+  return std::ranges::all_of(std::span(kSmallPrimes).first(bases), [&](int base) {
+    Number x = modulo.power(Number(base), odd);
+    if (x == 1) return true;
+    for (std::size_t i = 0; i < twos; ++i, x = modulo.multiply(x, x))
+      if (x == minus_one) return true;
+    return false;
+  });
 }
 
 }  // namespace
 
+// Every file's ring is tested as it loads, so a word takes no Integer arithmetic.
 bool is_prime(const Integer& candidate) {
   if (candidate < 2) return false;
-  for (const int prime : kSmallPrimes)
-    if (candidate % prime == 0) return candidate == prime;
-  Integer odd = candidate - 1;
-  std::size_t twos = 0;
-  for (; odd % 2 == 0; odd >>= 1) ++twos;
-  const std::size_t bases = candidate.bit_length() <= 81 ? kBasesBelow81Bits : kSmallPrimes.size();
-  return std::ranges::all_of(std::span(kSmallPrimes).first(bases),
-                             [&](int base) { return passes_round(candidate, odd, twos, base); });
+  const std::size_t bits = candidate.bit_length();
+  if (bits > 60) return passes_tests(candidate, LongModulus{candidate}, bases_for(bits));
+  const auto word = static_cast<detail::Word>(candidate.to_int64());
+  return passes_tests(word, detail::Divisor(word), bases_for(bits));
 }
 
 std::vector<Integer> find_ntt_primes(std::size_t bits, std::size_t degree, std::size_t count) {
