@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "postern/lattice/detail/real_coefficients.hpp"
+#include "postern/lattice/detail/long_coefficients.hpp"
 #include "postern/math/detail/word.hpp"
 #include "postern/pke/detail/registry.hpp"
 
@@ -20,21 +20,18 @@ Ring carrier_ring(const Ring& ring) { return message_cols(ring) == 1 ? ring : me
 // These two give what switch_modulus would, at the code's places alone and in single words. Its
 // limbs would take a quarter of a decapsulation.
 
-// round(2^bits c / q) mod 2^bits. With 2^shift >= 2 q^2, the reciprocal's excess changes no result.
+// round(2^bits c / q) mod 2^bits.
 Buffer<std::int64_t> compress(const SchemeFacts& facts, const Poly<>& carrier) {
   const auto [first, count] = places_of(facts.code);
   const std::size_t bits = facts.carrier_bits.value();
-  const Integer& q = carrier.ring().modulus();
-  const std::size_t shift = 2 * q.bit_length() + 1;
-  Buffer<double> residues(carrier.ring().degree());
-  residues_to_doubles(carrier, residues);
-  const auto modulus = static_cast<Word>(q.to_int64());
-  const auto reciprocal = static_cast<Word>(((DoubleWord{1} << (shift + bits)) - 1) / modulus + 1);
+  const Divisor q(static_cast<Word>(carrier.ring().modulus().to_int64()));
+  Buffer<double> centred(carrier.ring().degree());
+  leading_bits(carrier.centred(), 0, centred);
   Buffer<std::int64_t> sent(count);
-  std::ranges::transform(residues.subspan(first, count), sent.begin(), [=](double residue) {
-    const auto c = static_cast<Word>(static_cast<std::int64_t>(residue));
-    const auto twice = static_cast<Word>(DoubleWord{c} * reciprocal >> (shift - 1));
-    return static_cast<std::int64_t>((twice + 1) / 2 & ((Word{1} << bits) - 1));
+  std::ranges::transform(centred.subspan(first, count), sent.begin(), [=](double value) {
+    const Word c = static_cast<Word>(static_cast<std::int64_t>(value)) + q.value();
+    const Word nearest = q.divide((c << bits) + q.value() / 2).quotient;
+    return static_cast<std::int64_t>(nearest & ((Word{1} << bits) - 1));
   });
   return sent;
 }

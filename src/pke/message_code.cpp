@@ -8,7 +8,6 @@
 #include "postern/lattice/automorphism.hpp"
 #include "postern/lattice/detail/long_coefficients.hpp"
 #include "postern/lattice/detail/low_coefficients.hpp"
-#include "postern/lattice/detail/real_coefficients.hpp"
 #include "postern/math/detail/word.hpp"
 #include "postern/support/detail/declassify.hpp"
 #include "postern/support/error.hpp"
@@ -51,7 +50,7 @@ void walsh_transform(Buffer<double>& values) {
 }
 
 // Exact on integers under 2^51, and no compiler makes a branch of it.
-double larger(double a, double b) { return (a + b + std::abs(a - b)) / 2; }
+double larger(double a, double b) { return 0.5 * (a + b + std::abs(a - b)); }
 
 }  // namespace
 
@@ -63,8 +62,9 @@ bool hadamard_variance_exceeds(const ShortMatrix& x, double limit) {
                                 limit, "; give one column of degree ", kDegree,
                                 ", and a limit from 0 to under 2^50"));
   const auto most = static_cast<std::int64_t>(limit);
-  // The squared norm is r_0, which is the mean of the slots and at least every |r_k|.
-  if (x.squared_norm_exceeds(most)) return true;
+  // The squared norm is r_0, which is the mean of the slots and at least every |r_k|. A key that
+  // fails is dropped, and the next is independent of it, so both verdicts may show.
+  if (detail::declassified(x.squared_norm_exceeds(most))) return true;
   ShortMatrix product = adjoint(x) * x;
   while (product.degree() > kPlaces) product = detail::even_part(product);
   Buffer<double> r(kPlaces);
@@ -80,7 +80,6 @@ bool hadamard_variance_exceeds(const ShortMatrix& x, double limit) {
     for (std::size_t k = 1; k < kPlaces / 2; ++k) slot += term(k, twice_cosine(k * t));
     signs |= (SignedDoubleWord{most} << kCosineBits) - slot;
   }
-  // A preimage that fails is dropped, and the next is independent of it.
   return detail::declassified(static_cast<std::int64_t>(signs >> 127)) != 0;
 }
 
@@ -125,9 +124,9 @@ ByteVector hadamard_decode(const Poly<>& noisy) {
   require_hadamard_ring(noisy.ring());
   const double q = noisy.ring().modulus().to_double();
   Buffer<double> votes(noisy.ring().degree());
-  residues_to_doubles(noisy, votes);
+  leading_bits(noisy.centred(), 0, votes);
   // Place 0 adds the same to every score.
-  for (std::size_t i = 0; i < kDegree; ++i) votes[i] = std::abs(4 * votes[i] - 2 * q) - q;
+  for (std::size_t i = 0; i < kDegree; ++i) votes[i] = q - 4 * std::abs(votes[i]);
   walsh_transform(votes);
 
   // 16 score - a is largest at the winner, and ends in the four bits of -a.

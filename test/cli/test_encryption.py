@@ -121,6 +121,16 @@ class Encryption(CommandTest):
         names = ("n", "security_bits", "log2_failure", "ciphertext_bytes")
         self.assertEqual([facts[name] for name in names], [1024, 133.4, -131.3, 3408])
 
+    def test_the_ntru_store_repeats_a_key(self) -> None:
+        self.postern("keygen --scheme ntru-ibe-128 --out top")
+        self.postern(f"extract --key top.key {CAROL} --out first")
+        store = self.files()["top.issued"]
+        self.postern(f"extract --key top.key {CAROL} --out second")
+        files = self.files()
+        self.assertEqual((files["second"], files["top.issued"]), (files["first"], store))
+        (self.folder / "top.issued").unlink()
+        self.refused(f"extract --key top.key {CAROL} --out third", "top.issued")
+
     def test_a_level_is_met_and_reported(self) -> None:
         made = self.postern("keygen --scheme cp-abe --attributes a,b --out top")
         self.assertRegex(made.stderr.decode(), r"\A[^\n]*failure probability under 2\^-\d+\n\Z")

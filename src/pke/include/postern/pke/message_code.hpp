@@ -26,7 +26,8 @@ enum class MessageCode : std::uint8_t {
 ///     Lambda = the largest slot of r,   where r has every 64th coefficient of adjoint(x) x
 ///
 /// This compares Lambda with a limit under 2^50 in integers, and so alike on every machine. Within
-/// 2^-57 of the limit it may err, but only by saying yes. The time shows nothing but the answer.
+/// 2^-57 of the limit it may err, but only by saying yes. The time shows only the answer, and
+/// whether the length of x was enough to give it.
 bool hadamard_variance_exceeds(const ShortMatrix& x, double limit);
 
 namespace detail {
