@@ -22,7 +22,7 @@ using detail::scheme_of;
 using detail::Task;
 
 constexpr std::size_t kTagDigestBits = 256;
-constexpr double kMostLog2Failure = -128;  // Of a scheme of one trapdoor.
+constexpr double kMostLog2Failure = -128;
 
 std::string name_of(const Task& task, const std::optional<TrapdoorParams>& trapdoor) {
   const detail::SchemeEntry& entry = *task.entry;
@@ -154,6 +154,12 @@ void require_room_for_blocks(const EncryptionSetting& setting) {
                                 "; choose a higher degree and a lower rank, or a smaller task"));
 }
 
+// A scheme of one trapdoor may have a code, and a bound of its own that needs less room.
+bool decrypts(const EncryptionSetting& setting, double noise) {
+  return setting.tolerates(noise) || (detail::entry_of(setting).trapdoor &&
+                                      scheme_of(setting).log2_failure(setting) <= kMostLog2Failure);
+}
+
 EncryptionSetting usable(EncryptionSetting setting) {
   const Task& task = setting.task(kInternal);
   if (const auto& trapdoor = setting.trapdoor(kInternal)) {
@@ -164,9 +170,7 @@ EncryptionSetting usable(EncryptionSetting setting) {
       throw ParameterError(concat(name_of(task, trapdoor), " cannot drop digits, since its ",
                                   "targets are not hashes; choose an exact trapdoor"));
   }
-  if (const double noise = scheme_of(setting).noise(setting);
-      !setting.tolerates(noise) &&
-      !(task.entry->trapdoor && scheme_of(setting).log2_failure(setting) <= kMostLog2Failure))
+  if (const double noise = scheme_of(setting).noise(setting); !decrypts(setting, noise))
     throw ParameterError(concat("a modulus of ", setting.ring().modulus().bit_length(),
                                 " bits is too small for decryption noise of width 2^",
                                 std::log2(noise), "; make q 64 times that, or the base smaller"));

@@ -90,6 +90,10 @@ class Encryption(SweepTest):
         self.assertLessEqual(rows[0]["ciphertext_bytes"], 3550)
         self.assertAlmostEqual(rows[0]["log2_measured_noise"], rows[0]["log2_noise"], delta=0.25)
 
+    def test_the_family_may_repeat_that_of_named_sets(self) -> None:
+        rows = self.rows(f"{SWEEP} --scheme ibe-128,ntru-ibe-128 --family ntru,gadget")
+        self.assertEqual(points(rows), ["ibe-128 threads=1", "ntru-ibe-128 threads=1"])
+
     def test_a_kind_has_a_column_only_when_it_is_given(self) -> None:
         self.postern(f"{TOYS} --scheme ibe --out rows.csv")
         before = self.files()["rows.csv"]

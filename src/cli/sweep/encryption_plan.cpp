@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "encryption.hpp"
 #include "io/text.hpp"
@@ -73,6 +74,19 @@ Flags given_kind_flags(const Arguments& arguments) {
   return flags;
 }
 
+// As in keygen, --family may repeat what named sets have. In: the schemes are named sets.
+bool repeats_their_families(const std::vector<std::string>& schemes, const Arguments& arguments) {
+  std::set<std::optional<TrapdoorFamily>> given, theirs;
+  for (const Arguments& of_family : for_each_family(arguments))
+    given.insert(chosen_family(of_family));
+  for (const std::string& scheme : schemes) {
+    const std::optional<TrapdoorParams> trapdoor =
+        EncryptionParams::named(scheme).trapdoor_params();
+    theirs.insert(trapdoor ? std::optional(trapdoor->family()) : std::nullopt);
+  }
+  return given == theirs;
+}
+
 void measure_point(SweepRow& row) {
   const detail::SweepPoint& point = row.state(detail::kInternal).point;
   const EncryptionParams params = params_of(point.arguments);
@@ -96,7 +110,8 @@ detail::SweepPlan encryption_plan(const std::vector<std::string>& schemes,
                                   const Arguments& arguments) {
   std::vector<std::string> axis_names;
   for (const Flag& flag : encryption_axis_flags() + ring_flags() + given_kind_flags(arguments)) {
-    if (takers(schemes, flag.name).empty())
+    if (takers(schemes, flag.name).empty() &&
+        !(flag.name == "--family" && repeats_their_families(schemes, arguments)))
       arguments.refuse(flag.name, concat("is not for ", join(schemes, " or "),
                                          "; leave it out, or choose one of ",
                                          join(takers(encryption_names(), flag.name), ", ")));

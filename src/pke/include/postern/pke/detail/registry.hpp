@@ -16,8 +16,9 @@ struct SchemeEntry {
   SchemeEntry(std::unique_ptr<const CpaScheme> algorithms, bool is_built_in);
 
   bool has_attributes() const;
-  bool has_one_set() const { return facts.ring || facts.trapdoor; }  // So files need not store it.
-  const SchemeOption* option(std::string_view name) const;           // Null if it has none such.
+  // It has one ring or one trapdoor, so the files of its parameters have no fields.
+  bool has_one_set() const { return facts.ring || facts.trapdoor; }
+  const SchemeOption* option(std::string_view name) const;  // Null if it has none such.
   // In: one of its sets, which has a trapdoor.
   const TrapdoorParams& trapdoor_of(const NamedSet& set) const;
 
@@ -43,9 +44,8 @@ struct FoundSet {
   const SchemeEntry* entry;
   const NamedSet* set;
 
-  bool is_whole() const {
-    return entry->has_one_set() || set->trapdoor;
-  }  // It leaves nothing to choose.
+  // It leaves nothing to choose.
+  bool is_whole() const { return entry->has_one_set() || set->trapdoor; }
 };
 std::vector<FoundSet> all_sets();
 std::optional<FoundSet> find_set(std::string_view name);
