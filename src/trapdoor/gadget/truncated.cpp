@@ -41,3 +41,7 @@ Matrix<> TruncatedGadget::added_to(Matrix<> matrix) const {
 }
 
 }  // namespace postern::detail
+
+postern::Matrix<> postern::TrapdoorParams::gadget_matrix() const {
+  return detail::TruncatedGadget(*this).added_to(Matrix<>(ring(), rank(), trapdoor_cols()));
+}

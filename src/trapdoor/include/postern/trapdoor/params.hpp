@@ -96,7 +96,8 @@ class TrapdoorParams {
   std::string name() const;
   TrapdoorFamily family() const noexcept;
   const Ring& ring() const noexcept;
-  const Gadget& gadget() const;  ///< Throws ParameterError for NTRU, which has none.
+  const Gadget& gadget() const;    ///< Throws ParameterError for NTRU, which has none.
+  Matrix<> gadget_matrix() const;  ///< The G of A W = H G: d rows, without the dropped digits.
   std::size_t rank() const noexcept;
   std::size_t dropped_digits() const noexcept;
   Construction construction() const noexcept;
