@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "perturbation/correlated_sampler.hpp"
+#include "postern/lattice/blocks.hpp"
+#include "postern/lattice/detail/capped_matrix.hpp"
 #include "postern/lattice/detail/ring_tables.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/math/detail/limbs.hpp"
@@ -12,22 +14,15 @@
 namespace postern::detail {
 namespace {
 
-[[noreturn]] void refuse_long(const ShortMatrix& tag, double bound) {
+// One transform of H gives its check, H H* and its products. Tags are public, so the time may
+// follow them.
+CappedMatrix checked_tag(const ShortMatrix& tag, const Ring& ring, double bound) {
+  if (bound_of(tag) <= Integer::from_double(bound))
+    if (const auto capped = CappedMatrix::within(bound * std::sqrt(1 + kWidthMargin), ring, tag))
+      return *capped;
   throw ParameterError(concat("the tag's largest singular value, ", tag.largest_singular_value(),
                               ", passes the tag bound ", bound, " of this truncated gadget; ",
                               "choose a shorter tag, or parameters with a larger tag_bound"));
-}
-
-// H H*. Tags are public, so the time may follow them.
-SlotMatrix checked_gram(const ShortMatrix& tag, const Field& field, double bound) {
-  if (bound_of(tag) > Integer::from_double(bound)) refuse_long(tag, bound);
-  SlotMatrix spectra(shape_of(tag));
-  to_doubles(grid_of(tag).all(), 1, spectra.all().data());
-  for (std::size_t row = 0; row < tag.rows(); ++row)
-    for (std::size_t col = 0; col < tag.cols(); ++col) fft_of(field).forward(spectra(row, col));
-  SlotMatrix gram = spectra.gram();
-  if (!gram.cholesky_of_difference(bound * bound * (1 + kWidthMargin), 1)) refuse_long(tag, bound);
-  return gram;
 }
 
 }  // namespace
@@ -44,8 +39,9 @@ struct DigitMask::State {
       return;
     }
     const Field& field = tables_of(params.ring()).field();
-    const SlotMatrix gram =
-        checked_gram(tag.emplace(tag_in->centred().tightened()), field, params.tag_bound());
+    tag = tag_in->centred().tightened();
+    const SlotMatrix& gram =
+        transformed.emplace(checked_tag(*tag, params.ring(), params.tag_bound())).gram();
     shaped = make_slot_sampler({field, Stddev(e), digits * digits, &gram, precision});
   }
 
@@ -53,6 +49,7 @@ struct DigitMask::State {
   Integer bound;
   std::optional<Ladder> spherical;  // Without a tag.
   std::optional<ShortMatrix> tag;
+  std::optional<CappedMatrix> transformed;          // The same tag.
   std::unique_ptr<const CorrelatedSampler> shaped;  // For as many rows as the tag has.
 };
 
@@ -60,7 +57,7 @@ DigitMask::DigitMask(const TrapdoorParams& params, const Matrix<>* tag, Precisio
     : state_(Handle<State>::make(params, tag, precision)) {}
 
 ShortMatrix DigitMask::sample(Rng& stream) const {
-  const auto& [shape, bound, spherical, tag, shaped] = *state_;
+  const auto& [shape, bound, spherical, tag, transformed, shaped] = *state_;
   Grid mask(shape, limbs_for(bound));
   if (spherical) spherical->fill(mask.all(), stream);
   for (std::size_t row = 0; tag && row < shape.rows; row += tag->rows()) {
@@ -71,9 +68,9 @@ ShortMatrix DigitMask::sample(Rng& stream) const {
 }
 
 ShortMatrix DigitMask::tag_times(ShortMatrix column) const {
-  const std::optional<ShortMatrix>& tag = state_->tag;
+  const std::optional<CappedMatrix>& tag = state_->transformed;
   if (!tag) return column;
-  return tag->cols() == column.rows() ? *tag * column : column * *tag;
+  return tag->rows() == column.rows() ? *tag * column : transpose(*tag * transpose(column));
 }
 
 }  // namespace postern::detail
