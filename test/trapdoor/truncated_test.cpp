@@ -106,6 +106,24 @@ TEST(TruncatedGadget, TakesATagOnlyWithinItsBound) {
   EXPECT_REFUSED("only for a truncated", with_tag_bound({.degree = 8, .modulus_bits = 30}, 2));
 }
 
+TEST(TruncatedGadget, HasAMatrixWithoutTheDroppedDigits) {
+  const TrapdoorParams params({.degree = 8,
+                               .moduli = {370673},
+                               .base = 13,
+                               .rank = 2,
+                               .dropped_digits = 2,
+                               .elliptic = true});
+  const Matrix<> row = params.gadget().matrix().col_range(2, 3);
+  EXPECT_EQ(params.gadget_matrix(), block_diagonal(row, row));
+  Rng rng = Rng::from_seed("gadget matrix");
+  const auto [a, trapdoor] = generate_trapdoor(params, rng);
+  EXPECT_EQ(a * trapdoor.reveal_whole(), params.gadget_matrix());
+
+  const TrapdoorParams whole({.degree = 8, .moduli = {17, 97}, .base = 4, .rank = 2});
+  EXPECT_EQ(whole.gadget_matrix(), whole.gadget().matrix(2));
+  EXPECT_REFUSED("no gadget", TrapdoorParams::named("ntru-128").gadget_matrix());
+}
+
 TEST(EllipticParams, HaveTheWidthsOfTheFormulas) {
   const TrapdoorParams exact({.degree = 1024,
                               .moduli = {1417217},
