@@ -1,5 +1,5 @@
 // The signature of Jeudy and Sanders, "Worst-Case Lattice Sampler with Truncated Gadgets and
-// Applications", section 5.1, at their parameters. Its proof needs no random oracle: the message is
+// Applications", at their parameters. Its proof needs no random oracle: the message is
 // not hashed, so the target is chosen, and each signature takes a new tag t.
 //
 // Departures: the widths are postern's, which are up to 1.35 times the paper's, and the bounds

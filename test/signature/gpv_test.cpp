@@ -55,9 +55,9 @@ TEST_F(Gpv, SignsWithOtherSamplersFromUnrelatedStreams) {
     EXPECT_REFUSED("another key", other.sign("hello", key.sample_perturbation(rng), rng));
   }
   EXPECT_EQ(salts.size(), 4);
-  EXPECT_REFUSED("one width", key.with_sampler({.stddev = Stddev(1e7)}));
-  EXPECT_REFUSED("one width", key.with_sampler({.elliptic = true}));
-  EXPECT_REFUSED("one width", key.with_sampler({.bottom_stddev = Stddev(1e3)}));
+  EXPECT_REFUSED("widths of its parameters", key.with_sampler({.stddev = Stddev(1e7)}));
+  EXPECT_REFUSED("widths of its parameters", key.with_sampler({.elliptic = true}));
+  EXPECT_REFUSED("widths of its parameters", key.with_sampler({.bottom_stddev = Stddev(1e3)}));
 }
 
 TEST_F(Gpv, RejectsAnyChangeToASignature) {
