@@ -39,10 +39,11 @@ void require_served(const EncryptionSetting& setting) {
 
 }  // namespace
 
-EncryptionSetting::EncryptionSetting(detail::Task task, std::optional<TrapdoorParams> trapdoor,
+EncryptionSetting::EncryptionSetting(detail::Task task,
+                                     const std::optional<TrapdoorParams>& trapdoor,
                                      std::optional<SeededNoise> stored)
     : task_(std::move(task)),
-      trapdoor_(trapdoor ? std::move(trapdoor) : task_.entry->trapdoor),
+      trapdoor_(trapdoor ? trapdoor : task_.entry->trapdoor),
       ring_(trapdoor_ ? trapdoor_->ring() : task_.entry->ring.value()) {
   if (trapdoor_) require_served(*this);
   detail::require_carrier_ring(task_.entry->facts, ring_);

@@ -76,7 +76,7 @@ class EncryptionSetting {
   /// @cond Internal
   // Without `stored`, the scheme chooses the noise. Without a trapdoor, it has one ring or one
   // trapdoor. Throws ParameterError if the trapdoor is of a kind that cannot serve it.
-  EncryptionSetting(detail::Task task, std::optional<TrapdoorParams> trapdoor,
+  EncryptionSetting(detail::Task task, const std::optional<TrapdoorParams>& trapdoor,
                     std::optional<SeededNoise> stored = {});
   const detail::Task& task(detail::Internal) const noexcept { return task_; }
   const std::optional<TrapdoorParams>& trapdoor(detail::Internal) const noexcept {
