@@ -96,6 +96,8 @@ postern_test(errata SOURCES trapdoor/errata_test.cpp ${planted_copies} LINKS tes
 set_source_files_properties(trapdoor/samplers.cpp ${planted_copies} PROPERTIES COMPILE_OPTIONS -O1)
 postern_test(signing SOURCES trapdoor/trapdoor_test.cpp signature/gpv_test.cpp
              LINKS postern::signature)
+postern_test(falcon SOURCES signature/falcon_test.cpp LINKS postern::signature OpenSSL::Crypto)
+target_compile_definitions(test_falcon PRIVATE POSTERN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 postern_test(outside_signature SOURCES signature/outside_scheme_test.cpp LINKS postern::signature)
 postern_test(sweep SOURCES sweep/sweep_test.cpp LINKS postern::sweep nlohmann_json::nlohmann_json)
 postern_test(runtime SOURCES core/support/runtime_test.cpp

@@ -15,6 +15,7 @@ add_executable(postern_cli
   commands/verify.cpp
   encryption.cpp
   io/json.cpp
+  io/raw.cpp
   io/streams.cpp
   io/targets.cpp
   io/text.cpp
@@ -25,7 +26,7 @@ add_executable(postern_cli
 add_subdirectory(sweep)
 set_target_properties(postern_cli PROPERTIES OUTPUT_NAME postern)
 target_include_directories(postern_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11)
+target_link_libraries(postern_cli PRIVATE postern::postern CLI11::CLI11 OpenSSL::Crypto)
 # The library does the heavy work; optimising the command harder only slows its build.
 target_compile_options(postern_cli PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off
                                            $<$<BOOL:${POSTERN_WERROR}>:-Werror>)

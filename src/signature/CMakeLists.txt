@@ -1,4 +1,8 @@
 postern_module(signature USES trapdoor SOURCES
+  falcon/keys.cpp
+  falcon/layout.cpp
+  falcon/signatures.cpp
+  falcon/target.cpp
   fiat_shamir/files.cpp
   fiat_shamir/huffman.cpp
   fiat_shamir/keys.cpp

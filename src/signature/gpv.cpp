@@ -15,16 +15,41 @@ VerifyingKey::VerifyingKey(const PublicMatrix& matrix) : matrix_(matrix) {
 }
 
 Message VerifyingKey::begin_message(std::string_view context) const {
+  const bool falcon = detail::is_falcon(params());
+  if (falcon && !context.empty())
+    throw ParameterError(
+        detail::concat(params().name(), " cannot take the context ", detail::quote(context),
+                       ", since Falcon has none; leave it out, or use a set such as ntru-128"));
   auto prefix = Shake256::for_purpose("gpv message");
   prefix.field(matrix_.fingerprint()).field(context);
-  return {detail::kInternal, std::move(prefix), matrix_.fingerprint()};
+  return {detail::kInternal, std::move(prefix), matrix_.fingerprint(),
+          falcon ? detail::MessageHashing::after_salt : detail::MessageHashing::on_arrival};
+}
+
+detail::TargetHash::TargetHash(const VerifyingKey& key, const Message& message)
+    : key_(key), message_(message) {
+  message.require_key(kInternal, key.fingerprint());
+  if (!is_falcon(key.params())) digest_ = message.digest(key.fingerprint());
+}
+
+detail::MessageDigest detail::TargetHash::digest() const {
+  return digest_ ? *digest_ : message_.digest(key_.fingerprint());
+}
+
+Matrix<> detail::TargetHash::operator()(const Signature::Salt& salt) const {
+  const TrapdoorParams& params = key_.params();
+  if (digest_)
+    return expand_uniform(params.ring(), params.rank(), 1,
+                          Shake256::for_purpose("gpv target").field(salt).field(*digest_));
+  Shake256 hash;
+  message_.replay(kInternal, hash.absorb(salt));
+  return falcon_target(params.ring(), hash);
 }
 
 ShortMatrix VerifyingKey::preimage(const Message& message, const Signature& signature) const {
   if (signature.params() != params())
     throw ParameterError("this signature was made under other parameters; use its own key");
-  Matrix<> u =
-      detail::hash_to_target(params(), signature.salt(), detail::digest_of(message, fingerprint()));
+  Matrix<> u = detail::TargetHash(*this, message)(signature.salt());
   return above(matrix_.head_for(detail::Identity{}, std::move(u), signature.tail()),
                signature.tail())
       .tightened();

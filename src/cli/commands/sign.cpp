@@ -18,7 +18,7 @@ int sign(const Arguments& arguments) {
     const auto key = with_chosen_sampler(stored.as<typename Family::SigningKey>(), arguments);
     Output output(path, {.replace = arguments.force()});
     Rng rng = Rng::from_os();
-    output.write(to_bytes(key.sign(read_message(key, arguments), rng), form));
+    output.write(to_bytes(key.sign(read_message(key, arguments, MessageUse::signing), rng), form));
     output.commit();
   });
   return kSuccess;
@@ -37,7 +37,8 @@ Command sign_command() {
                          {"--format", "FORM", "binary (default), text or json"},
                          context_flag()} +
                    sampler_flags(),
-          .run = sign};
+          .run = sign,
+          .notes = "A Falcon key signs at most 256 MiB from a pipe, which it must keep in memory."};
 }
 
 }  // namespace postern::cli

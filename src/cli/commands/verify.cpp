@@ -22,7 +22,7 @@ int verify(const Arguments& arguments) {
     if (std::same_as<Family, FiatShamir> && signature.params() != key.params())
       throw UsageError(concat("a ", signature.params().name(), " signature does not suit a ",
                               key.params().name(), " key; use the key that it was made with"));
-    return key.verify(read_message(key, arguments), signature);
+    return key.verify(read_message(key, arguments, MessageUse::verifying), signature);
   });
   print(valid ? "valid\n"
               : concat("invalid: ", input_name(path), " is not a signature of ",

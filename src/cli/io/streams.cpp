@@ -10,6 +10,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "io/raw.hpp"
 #include "io/text.hpp"
 #include "postern/support/detail/descriptor.hpp"
 
@@ -49,6 +50,7 @@ Input::Input(const std::string& path)
       descriptor_(path == kStandardStream ? STDIN_FILENO
                                           : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) fail();
+  start_ = lseek(descriptor_, 0, SEEK_CUR);
 }
 
 Input::~Input() {
@@ -75,16 +77,27 @@ void Input::fail() const {
                            "; check the path and its permissions"));
 }
 
-void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
-  Input input(path);
+// Devices such as /dev/zero seek too, but have no size and may never end.
+bool Input::rewind() const { return size() > 0 && lseek(descriptor_, start_, SEEK_SET) >= 0; }
+
+void Input::read_pieces(const std::function<void(std::string_view)>& take) {
   std::string piece(std::size_t{1} << 16, '\0');
-  while (const std::size_t count = input.read(std::as_writable_bytes(std::span(piece))))
+  while (const std::size_t count = read(std::as_writable_bytes(std::span(piece))))
     take({piece.data(), count});
 }
 
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
+  Input(path).read_pieces(take);
+}
+
 StoredObject read_stored(const std::string& path) {
-  return path == kStandardStream ? StoredObject::from_stream(std::cin, input_name(path))
-                                 : StoredObject::from_file(path);
+  if (path == kStandardStream) return StoredObject::from_stream(std::cin, input_name(path));
+  try {
+    return StoredObject::from_file(path);
+  } catch (const FormatError&) {
+    refuse_if_raw(path);
+    throw;
+  }
 }
 
 bool is_standard_output(const std::string& path) {

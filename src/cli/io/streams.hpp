@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -28,6 +29,7 @@ void close_standard_output();
 std::string input_name(std::string_view path);
 /// Hands over the contents piece by piece, so that any length takes the same memory.
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
+/// A file in one of Falcon's own formats is refused with the command that converts it.
 StoredObject read_stored(const std::string& path);
 
 /// Whether the path is "-", or leads there as /dev/stdout does.
@@ -56,12 +58,17 @@ class Input {
   std::size_t read(std::span<std::byte> out);
   /// 0 unless it is a regular file.
   std::size_t size() const;
+  /// Hands over the rest piece by piece.
+  void read_pieces(const std::function<void(std::string_view)>& take);
+  /// Goes back to where it began. False if it cannot, as in a pipe.
+  bool rewind() const;
 
  private:
   [[noreturn]] void fail() const;
 
   std::string path_;
   int descriptor_;
+  std::int64_t start_;  // Standard input may begin in the middle of a file.
 };
 
 /// Standard output, or a file that appears whole at `commit` or not at all.

@@ -35,6 +35,7 @@
 #include "postern/pke/seeded_noise.hpp"
 #include "postern/pke/stream.hpp"
 #include "postern/signature/batch.hpp"
+#include "postern/signature/falcon.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/files.hpp"
 #include "postern/signature/gpv.hpp"

@@ -6,10 +6,12 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
+#include "postern/signature/detail/falcon.hpp"
 #include "postern/signature/message.hpp"
 #include "postern/trapdoor/trap_gen.hpp"
 
@@ -62,14 +64,15 @@ class VerifyingKey {
   const PublicMatrix& public_matrix() const noexcept { return matrix_; }
   const Fingerprint& fingerprint() const { return matrix_.fingerprint(); }
 
-  /// A signature holds only under the context, any text, that it was made with.
+  /// A signature holds only under the context, any text, that it was made with. Falcon
+  /// has no context, so its keys throw ParameterError for any but the empty one.
   Message begin_message(std::string_view context = {}) const;
 
   /// False for any signature that is not this key's on this message.
   [[nodiscard]] bool verify(const Message& message, const Signature& signature) const;
   [[nodiscard]] bool verify(Bytes message, const Signature& signature,
                             std::string_view context = {}) const {
-    return verify(begin_message(context).update(message), signature);
+    return verify(detail::ended_with(begin_message(context), message), signature);
   }
 
   /// The whole preimage that a signature stands for, short or not.
@@ -104,7 +107,7 @@ class SigningKey {
     return sign_with(message, nullptr, rng);
   }
   Signature sign(Bytes message, Rng& rng, std::string_view context = {}) const {
-    return sign(begin_message(context).update(message), rng);
+    return sign(detail::ended_with(begin_message(context), message), rng);
   }
 
   /// The same in two steps, of which the first needs no message. It adds the system's entropy to
@@ -115,7 +118,7 @@ class SigningKey {
   }
   Signature sign(Bytes message, Perturbation&& perturbation, Rng& rng,
                  std::string_view context = {}) const {
-    return sign(begin_message(context).update(message), std::move(perturbation), rng);
+    return sign(detail::ended_with(begin_message(context), message), std::move(perturbation), rng);
   }
 
   /// @cond Internal
@@ -141,18 +144,28 @@ class SigningKey {
 
 namespace detail {
 
-// H(salt, message), a uniform column. The digest already covers the public key and the context.
-inline Matrix<> hash_to_target(const TrapdoorParams& params, const Signature::Salt& salt,
-                               const MessageDigest& digest) {
-  return expand_uniform(params.ring(), params.rank(), 1,
-                        Shake256::for_purpose("gpv target").field(salt).field(digest));
-}
+// H(salt, message), a uniform column. Falcon's is SHAKE256 of just those two. Every other set
+// hashes the salt and the message's digest, which also covers the public key and the context.
+class TargetHash {
+ public:
+  // Both must outlive it. Throws ParameterError unless the key began the message.
+  TargetHash(const VerifyingKey& key, const Message& message);
+
+  Matrix<> operator()(const Signature::Salt& salt) const;
+  MessageDigest digest() const;
+
+ private:
+  const VerifyingKey& key_;
+  const Message& message_;
+  std::optional<MessageDigest> digest_;  // None for Falcon, whose verifier would not use it.
+};
 
 }  // namespace detail
 
 // KeyGen: (A, T) <- TrapGen. The secret bytes key the streams of signing.
 inline SigningKey SigningKey::generate(const TrapdoorParams& params, Rng& rng) {
   Rng stream = detail::key_stream("signing key", params, rng);
+  if (detail::is_falcon(params)) return detail::generate_falcon_key(params, stream);
   detail::SecretBytes<32> secret;
   stream.fill(secret.bytes);
   return {detail::kInternal, generate_trapdoor(params, stream).trapdoor, secret};
@@ -160,12 +173,12 @@ inline SigningKey SigningKey::generate(const TrapdoorParams& params, Rng& rng) {
 
 // Sign:  salt <- uniform
 //        u     = H(salt, message)
-//        x    <- SamplePre(A, u)       start again if |x| > B
+//        x    <- SamplePre(A, u)       start again if |x| > B, or if x overflows Falcon's format
 //        send the salt, and x without its first d rows
 inline Signature SigningKey::sign_with(const Message& message, Perturbation* offline,
                                        Rng& rng) const {
-  const auto digest = detail::digest_of(message, verifying_key_.fingerprint());
-  Rng stream = signing_stream(digest, offline, rng);
+  const detail::TargetHash hash(verifying_key_, message);
+  Rng stream = signing_stream(hash.digest(), offline, rng);
   const detail::FamilySampler& family = detail::family_of(sampler_);
   const std::size_t d = params().rank();
 
@@ -174,13 +187,16 @@ inline Signature SigningKey::sign_with(const Message& message, Perturbation* off
     Signature::Salt salt;
     stream.fill(salt);
     detail::declassify(std::span(salt));  // Part of the signature, if this attempt is kept.
-    const Matrix<> u = detail::hash_to_target(params(), salt, digest);
+    const Matrix<> u = hash(salt);
     ShortMatrix x = offline != nullptr && attempt == 0
                         ? family.preimage(u, std::move(*offline), stream)
                         : family.preimage(u, family.perturb(stream), stream);
-    // The distribution of x, and so of this verdict, is the same for every key.
+    // The distribution of x, and so of these verdicts, is the same for every key.
     if (detail::declassified(x.squared_norm_exceeds(params().squared_norm_bound()))) continue;
-    return {params(), salt, detail::published(std::move(x).row_range(d, params().cols() - d))};
+    ShortMatrix tail = std::move(x).row_range(d, params().cols() - d);
+    if (detail::is_falcon(params()) && !detail::declassified(detail::fits_falcon_signature(tail)))
+      continue;
+    return {params(), salt, detail::published(std::move(tail))};
   }
   throw ParameterError(detail::concat("none of ", kAttempts, " preimages met the norm bound ",
                                       params().norm_bound(),
@@ -195,8 +211,7 @@ inline bool VerifyingKey::verify(const Message& message, const Signature& signat
   const Integer tail_square = signature.tail().squared_norm();
   if (tail_square > params().squared_norm_bound()) return false;  // Spares a long product.
 
-  Matrix<> u =
-      detail::hash_to_target(params(), signature.salt(), detail::digest_of(message, fingerprint()));
+  Matrix<> u = detail::TargetHash(*this, message)(signature.salt());
   const ShortMatrix head = matrix_.head_for(detail::Identity{}, std::move(u), signature.tail());
   return head.squared_norm() + tail_square <= params().squared_norm_bound();
 }
