@@ -29,7 +29,8 @@ Message VerifyingKey::begin_message(std::string_view context) const {
 detail::TargetHash::TargetHash(const VerifyingKey& key, const Message& message)
     : key_(key), message_(message) {
   message.require_key(kInternal, key.fingerprint());
-  if (!is_falcon(key.params())) digest_ = message.digest(key.fingerprint());
+  if (message.hashing(kInternal) == MessageHashing::on_arrival)
+    digest_ = message.digest(key.fingerprint());
 }
 
 detail::MessageDigest detail::TargetHash::digest() const {

@@ -47,6 +47,11 @@ Message& Message::end_with(detail::Internal, detail::MessageSource source) {
   return *this;
 }
 
+Message& Message::end_with(detail::Internal, Bytes bytes) {
+  return end_with(detail::kInternal,
+                  [bytes](detail::Shake256& hash) { hash.absorb(bytes.span()); });
+}
+
 void Message::replay(detail::Internal, detail::Shake256& hash) const {
   if (!kept_.empty()) hash.absorb(kept_);
   if (ending_) ending_(hash);
@@ -54,10 +59,14 @@ void Message::replay(detail::Internal, detail::Shake256& hash) const {
 
 detail::MessageDigest Message::digest(const Fingerprint& key) const {
   require_same_key(key, key_);
-  detail::Shake256 hash = hash_;
-  replay(detail::kInternal, hash);
   detail::MessageDigest result;
-  hash.squeeze(result);
+  if (hashing_ == detail::MessageHashing::on_arrival) {
+    hash_.squeeze(result);
+  } else {
+    detail::Shake256 hash = hash_;
+    replay(detail::kInternal, hash);
+    hash.squeeze(result);
+  }
   return result;
 }
 

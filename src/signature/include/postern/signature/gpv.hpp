@@ -72,7 +72,7 @@ class VerifyingKey {
   [[nodiscard]] bool verify(const Message& message, const Signature& signature) const;
   [[nodiscard]] bool verify(Bytes message, const Signature& signature,
                             std::string_view context = {}) const {
-    return verify(detail::ended_with(begin_message(context), message), signature);
+    return verify(begin_message(context).end_with(detail::kInternal, message), signature);
   }
 
   /// The whole preimage that a signature stands for, short or not.
@@ -107,7 +107,7 @@ class SigningKey {
     return sign_with(message, nullptr, rng);
   }
   Signature sign(Bytes message, Rng& rng, std::string_view context = {}) const {
-    return sign(detail::ended_with(begin_message(context), message), rng);
+    return sign(begin_message(context).end_with(detail::kInternal, message), rng);
   }
 
   /// The same in two steps, of which the first needs no message. It adds the system's entropy to
@@ -118,7 +118,8 @@ class SigningKey {
   }
   Signature sign(Bytes message, Perturbation&& perturbation, Rng& rng,
                  std::string_view context = {}) const {
-    return sign(detail::ended_with(begin_message(context), message), std::move(perturbation), rng);
+    return sign(begin_message(context).end_with(detail::kInternal, message),
+                std::move(perturbation), rng);
   }
 
   /// @cond Internal

@@ -44,6 +44,8 @@ class Message {
   // The last bytes, which are not copied. After the salt, the source runs each time that the
   // message is hashed: once to verify, and to sign once more than there are attempts.
   Message& end_with(detail::Internal, detail::MessageSource source);
+  Message& end_with(detail::Internal, Bytes bytes);  // In: they outlive the message.
+  detail::MessageHashing hashing(detail::Internal) const noexcept { return hashing_; }
   // Throws ParameterError unless that built-in key began the message.
   void require_key(detail::Internal, const Fingerprint& key) const;
   // Gives the hash the bytes that wait for a salt, if there are any.
@@ -64,12 +66,6 @@ namespace detail {
 inline MessageDigest digest_of(const Message& message, const Fingerprint& key) {
   message.require_key(kInternal, key);
   return message.digest(key);
-}
-
-// In: the bytes outlive the message.
-inline Message ended_with(Message message, Bytes bytes) {
-  message.end_with(kInternal, [bytes](Shake256& hash) { hash.absorb(bytes.span()); });
-  return message;
 }
 }  // namespace detail
 
