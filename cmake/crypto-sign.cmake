@@ -23,7 +23,11 @@ set(postern_crypto_sign_sets
   "gpv-128           Gpv        128 12364 20653 12083"
   "gpv-256           Gpv        129 24652 41133 22896"
   "gpv-approx-128    Gpv        130  5707  9900  6418"
-  "gpv-approx-256    Gpv        131  7247 11440 11859")
+  "gpv-approx-256    Gpv        131  7247 11440 11859"
+  "ntru-128          Gpv        132   924  4061   758"
+  "ntru-256          Gpv        133  1820  8029  1462"
+  "falcon-512        Falcon     134   897  2179   668"
+  "falcon-1024       Falcon     135  1793  4099  1282")
 
 # postern_read_crypto_sign_row(ROW) names the row's columns in the caller's scope. `symbol` and `SET`
 # are the set's name as it stands in C's names.

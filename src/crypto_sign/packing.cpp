@@ -3,7 +3,10 @@
 #include <openssl/crypto.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 
+#include "postern/lattice/blocks.hpp"
 #include "postern/signature/files.hpp"
 #include "postern/support/detail/bit_stream.hpp"
 #include "postern/support/detail/declassify.hpp"
@@ -28,6 +31,59 @@ template <class T>
 T from_fields(std::string_view scheme, ConstBytes fields) {
   return from_bytes<T>(encode(Codec<T>::kKind, scheme, FileForm::binary,
                               [&](FieldWriter& out) { out.bytes("fields", fields); }));
+}
+
+// Row by row, each coefficient as a little-endian Word. In: they fit.
+template <class Word>
+void append_coefficients(ByteVector& packed, const ShortMatrix& matrix) {
+  std::vector<std::int64_t> values = matrix.to_int64();
+  const WipedVector<Word> words(values.begin(), values.end());
+  wipe(values.data(), std::span(values).size_bytes());
+  append(packed, std::as_bytes(std::span(words)));
+}
+
+template <class Word>
+ShortMatrix read_coefficients(ConstBytes packed, const Shape& shape, std::int64_t bound) {
+  WipedVector<Word> words(shape.size());
+  std::memcpy(words.data(), packed.data(), std::span(words).size_bytes());
+  std::int64_t outside = 0;
+  ShortMatrix matrix = fill_coefficients(shape, bound, [&](std::span<std::int64_t> values) {
+    std::ranges::copy(words, values.begin());
+    for (const std::int64_t value : values) outside |= (bound - value) | (bound + value);
+  });
+  if (declassified(outside < 0))
+    throw_damaged("its trapdoor has a coefficient too large for its set");
+  return matrix;
+}
+
+ByteVector pack_gadget(const Trapdoor& trapdoor) {
+  ByteVector packed;
+  append(packed, trapdoor.public_matrix().seed(kInternal).value());
+  append_coefficients<std::int8_t>(packed, trapdoor.reveal());
+  return packed;
+}
+
+Trapdoor unpack_gadget(const TrapdoorParams& params, ConstBytes packed) {
+  Seed seed;
+  std::ranges::copy(packed.first(seed.size()), seed.begin());
+  const Shape shape = trapdoor_shape(params);
+  const std::int64_t bound = bound_for_cap(shape, params.trapdoor_cap()).to_int64();
+  return rebuild_trapdoor(
+      params, seed, read_coefficients<std::int8_t>(packed.subspan(seed.size()), shape, bound));
+}
+
+// F can pass 127, so f, g and F take two bytes a coefficient.
+ByteVector pack_ntru(const Trapdoor& trapdoor) {
+  const auto [f, g, big_f] = ntru_secret_of(trapdoor);
+  ByteVector packed;
+  append_coefficients<std::int16_t>(packed, above(f, g, big_f));
+  return packed;
+}
+
+Trapdoor unpack_ntru(const TrapdoorParams& params, ConstBytes packed) {
+  const ShortMatrix all =
+      read_coefficients<std::int16_t>(packed, {3, 1, params.ring().degree()}, INT16_MAX);
+  return rebuild_ntru_trapdoor(params, all.entry(0), all.entry(1), all.entry(2));
 }
 
 }  // namespace
@@ -77,17 +133,12 @@ Packing<Gpv>::Packing(const CryptoSignSet& set)
 
 ByteVector Packing<Gpv>::pack(const VerifyingKey& key) const { return fields_of(key); }
 
-// Every signature loads this, so unlike a file it gives each coefficient of the trapdoor one byte,
-// and reading it follows no secret. Only the digest at its end covers the secret for signing.
+// Every signature loads this, so unlike a file it gives each coefficient of the trapdoor a fixed
+// width, and reading it follows no secret. Only the digest at its end covers the secret for
+// signing.
 ByteVector Packing<Gpv>::pack(const SigningKey& key) const {
   const Trapdoor& trapdoor = key.trapdoor(kInternal);
-  ByteVector packed;
-  append(packed, trapdoor.public_matrix().seed(kInternal).value());
-  std::vector<std::int64_t> coefficients = trapdoor.reveal().to_int64();
-  packed.resize(packed.size() + coefficients.size());
-  std::ranges::transform(coefficients, packed.end() - std::ssize(coefficients),
-                         [](std::int64_t x) { return static_cast<std::byte>(x); });
-  wipe(coefficients.data(), std::span(coefficients).size_bytes());
+  ByteVector packed = is_ntru(params_) ? pack_ntru(trapdoor) : pack_gadget(trapdoor);
   append(packed, key.secret(kInternal).bytes);
   append(packed, sha256(packed));
   return packed;
@@ -113,27 +164,32 @@ SigningKey Packing<Gpv>::unpack_signing_key(ConstBytes packed) const {
   // A damaged key is refused in the open, here and below.
   if (declassified(CRYPTO_memcmp(digest.data(), &packed[covered.size()], digest.size())) != 0)
     throw_damaged("its digest does not match");
-  Seed seed;
   SecretBytes<32> secret;
-  std::ranges::copy(covered.first(seed.size()), seed.begin());
   std::ranges::copy(covered.last(secret.bytes.size()), secret.bytes.begin());
-
-  const std::int64_t bound =
-      bound_for_cap(trapdoor_shape(params_), params_.trapdoor_cap()).to_int64();
-  std::int64_t outside = 0;
-  ShortMatrix trapdoor = fill_coefficients(trapdoor_shape(params_), bound, [&](auto values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = (std::to_integer<std::int64_t>(covered[seed.size() + i]) ^ 128) - 128;
-      outside |= (bound - values[i]) | (bound + values[i]);
-    }
-  });
-  if (declassified(outside < 0))
-    throw_damaged("its trapdoor has a coefficient too large for its set");
-  return {kInternal, rebuild_trapdoor(params_, seed, std::move(trapdoor)), secret};
+  const ConstBytes trapdoor = covered.first(covered.size() - secret.bytes.size());
+  return {kInternal,
+          is_ntru(params_) ? unpack_ntru(params_, trapdoor) : unpack_gadget(params_, trapdoor),
+          secret};
 }
 
 Signature Packing<Gpv>::unpack_signature(ConstBytes packed) const {
   return unpack<Signature>(packed);
+}
+
+VerifyingKey Packing<Falcon>::unpack_verifying_key(ConstBytes packed) const {
+  return from_falcon_bytes<VerifyingKey>(params_, packed);
+}
+
+// It needs no digest: a change to f, g or F breaks the key's equation, or gives another pk.
+SigningKey Packing<Falcon>::unpack_signing_key(ConstBytes packed) const {
+  return from_falcon_bytes<SigningKey>(params_, packed);
+}
+
+// With the compact form too, anyone could make a second signed message from a first.
+Signature Packing<Falcon>::unpack_signature(ConstBytes packed) const {
+  if (packed.size() != padded_bytes_)
+    throw_damaged("its signature does not have the padded length");
+  return from_falcon_bytes<Signature>(params_, packed);
 }
 
 }  // namespace postern::detail

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "length_prefix.hpp"
+#include "postern/signature/falcon.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/gpv.hpp"
 #include "sets.hpp"
@@ -60,6 +61,27 @@ class Packing<Gpv> {
 
   TrapdoorParams params_;
   ByteVector params_fields_;
+};
+
+// GPV's sets that have Falcon's formats.
+struct Falcon : Gpv {};
+
+template <>
+class Packing<Falcon> {
+ public:
+  explicit Packing(const CryptoSignSet& set)
+      : params_(TrapdoorParams::named(set.name)), padded_bytes_(set.added_bytes - kPrefixBytes) {}
+
+  const TrapdoorParams& params() const noexcept { return params_; }
+
+  ByteVector pack(const auto& object) const { return to_falcon_bytes(object); }
+  VerifyingKey unpack_verifying_key(ConstBytes packed) const;
+  SigningKey unpack_signing_key(ConstBytes packed) const;
+  Signature unpack_signature(ConstBytes packed) const;
+
+ private:
+  TrapdoorParams params_;
+  std::size_t padded_bytes_;
 };
 
 }  // namespace postern::detail

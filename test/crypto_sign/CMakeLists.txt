@@ -6,7 +6,7 @@ target_compile_definitions(test_crypto_sign PRIVATE POSTERN_TEST_DATA="${PROJECT
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 if(POSTERN_BUILD_COMMAND AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME crypto_sign.kat COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_kat.py
-           $<TARGET_FILE:postern_kat> glp-1 bliss-1 ring-tesla-2 gpv-approx-128)
+           $<TARGET_FILE:postern_kat> glp-1 bliss-1 ring-tesla-2 gpv-approx-128 ntru-128 falcon-512)
   set_tests_properties(crypto_sign.kat PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 endif()
 

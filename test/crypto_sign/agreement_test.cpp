@@ -64,6 +64,19 @@ TEST_P(Agreement, StoredSamplesOpenAndSign) {
 INSTANTIATE_TEST_SUITE_P(CryptoSign, Agreement, testing::ValuesIn(detail::kCryptoSignSets),
                          EachCSet::name);
 
+TEST(FalconInC, TakesTheKeysAndSignaturesOfAnotherLibrary) {
+  seed_entropy("falcon");
+  for (const std::string name : {"falcon-512", "falcon-1024"}) {
+    const CryptoSignSet& set = *detail::find_crypto_sign_set(name);
+    const auto theirs = [&](const char* part) { return contents_of("/falcon/" + name + part); };
+    const std::string message = contents_of("/falcon/message");
+    const std::string pk = theirs("/pk");
+    EXPECT_EQ(open(set, prefixed(theirs("/padded")) + message, pk), message);
+    const std::string sk = theirs("/sk") + pk + static_cast<char>(set.set_byte);
+    EXPECT_EQ(open(set, sign(set, "new", sk).value(), pk), "new");
+  }
+}
+
 FiatShamir::Polynomials polynomials_in(const nlohmann::json& object,
                                        std::span<const std::string_view> names) {
   FiatShamir::Polynomials polynomials;

@@ -55,7 +55,7 @@ TEST_P(Calls, RefuseAChangedOrCutSecretKey) {
   std::string mixed = keys.sk;
   mixed.replace(pk_start, set.public_key_bytes, keypair(set).value().pk);
   EXPECT_FALSE(sign(set, kMessage, mixed));
-  if (!is_gpv(set)) return;
+  if (!is_gpv(set) || is_falcon(set)) return;
   // Under a right digest: another seed, another trapdoor, and a coefficient out of range.
   const std::string secret = keys.sk.substr(0, pk_start - 32);
   const auto signs_with = [&](const std::string& changed) {
@@ -96,6 +96,12 @@ TEST_P(Calls, RefuseAChangedOrCutSignedMessage) {
   for (const std::size_t at : places(signature.size()))
     EXPECT_FALSE(open(set, prefixed(signature.substr(0, at)) + kMessage, keys.pk)) << "only " << at;
   EXPECT_FALSE(open(set, sm + '\0', keys.pk));
+}
+
+// Falcon's compact form would be a second signed message.
+TEST_P(Calls, RefuseASignatureWithoutItsPadding) {
+  const std::string compact = signature.substr(0, signature.find_last_not_of('\0') + 1);
+  EXPECT_EQ(open(set, prefixed(compact) + kMessage, keys.pk).has_value(), compact == signature);
 }
 
 TEST_P(Calls, RefuseAnOversizeSignature) {

@@ -9,12 +9,20 @@
 
 #include "crypto_sign/calls.hpp"
 #include "helpers/stored.hpp"
+#include "postern/lattice/blocks.hpp"
+#include "postern/signature/falcon.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/files.hpp"
 
 namespace postern::test {
 
-inline bool is_gpv(const CryptoSignSet& set) { return set.name.starts_with("gpv"); }
+inline bool is_gpv(const CryptoSignSet& set) { return set.set_byte >= 128; }
+inline bool is_ntru(const CryptoSignSet& set) { return set.name.starts_with("ntru"); }
+inline bool is_falcon(const CryptoSignSet& set) { return set.name.starts_with("falcon"); }
+
+inline std::string raw_falcon(const auto& object) {
+  return std::string(as_text(to_falcon_bytes(object)));
+}
 
 inline std::string prefixed(const std::string& part) {
   return std::string{static_cast<char>(part.size() % 256), static_cast<char>(part.size() / 256)} +
@@ -49,18 +57,27 @@ inline std::string sealed_secret(std::string secret) {
 
 template <class Key>
 KeyPair laid_out(const CryptoSignSet& set, const Key& key) {
-  const std::string pk = fields_in_file(set, key.verifying_key());
+  const auto joined = [&](const std::string& secret, const std::string& pk) {
+    return KeyPair{pk, secret + pk + static_cast<char>(set.set_byte)};
+  };
   std::string secret;
   if constexpr (std::is_same_v<Key, SigningKey>) {
+    if (is_falcon(set)) return joined(raw_falcon(key), raw_falcon(key.verifying_key()));
     const Trapdoor& trapdoor = key.trapdoor(detail::kInternal);
-    secret = as_text(trapdoor.public_matrix().seed(detail::kInternal).value());
-    for (const std::int64_t value : trapdoor.reveal().to_int64())
-      secret += static_cast<char>(value);
+    if (is_ntru(set)) {
+      const auto [f, g, big_f] = detail::ntru_secret_of(trapdoor);
+      for (const std::int64_t value : above(f, g, big_f).to_int64())
+        secret += {static_cast<char>(value), static_cast<char>(value >> 8)};
+    } else {
+      secret = as_text(trapdoor.public_matrix().seed(detail::kInternal).value());
+      for (const std::int64_t value : trapdoor.reveal().to_int64())
+        secret += static_cast<char>(value);
+    }
     secret = sealed_secret(secret.append(as_text(key.secret(detail::kInternal).bytes)));
   } else {
     secret = fields_in_file(set, key);
   }
-  return {pk, secret + pk + static_cast<char>(set.set_byte)};
+  return joined(secret, fields_in_file(set, key.verifying_key()));
 }
 
 template <class Key>
@@ -68,11 +85,21 @@ Key key_in(const CryptoSignSet& set, const std::string& sk) {
   const std::size_t pk_start = sk.size() - 1 - set.public_key_bytes;
   if constexpr (std::is_same_v<Key, SigningKey>) {
     const auto params = TrapdoorParams::named(set.name);
+    if (is_falcon(set)) return from_falcon_bytes<Key>(params, sk.substr(0, pk_start));
     detail::Seed seed;
     detail::SecretBytes<32> secret;
     sk.copy(reinterpret_cast<char*>(seed.data()), 32);
     sk.copy(reinterpret_cast<char*>(secret.bytes.data()), 32, pk_start - 64);
     const auto* bytes = reinterpret_cast<const signed char*>(sk.data());
+    if (is_ntru(set)) {
+      std::vector<std::int64_t> words;
+      for (std::size_t i = 0; i < pk_start - 64; i += 2)
+        words.push_back(static_cast<unsigned char>(bytes[i]) + 256 * bytes[i + 1]);
+      const ShortMatrix all(params.ring().degree(), 3, 1, words);
+      return {detail::kInternal,
+              detail::rebuild_ntru_trapdoor(params, all.entry(0), all.entry(1), all.entry(2)),
+              secret};
+    }
     const std::vector<std::int64_t> values(bytes + 32, bytes + pk_start - 64);
     const ShortMatrix t(params.ring().degree(), params.trapdoor_rows(), params.trapdoor_cols(),
                         values);
@@ -86,12 +113,17 @@ Key key_in(const CryptoSignSet& set, const std::string& sk) {
 template <class Signature>
 std::string signed_message(const CryptoSignSet& set, const Signature& signature,
                            const std::string& message) {
+  if constexpr (std::is_same_v<Signature, postern::Signature>)
+    if (is_falcon(set)) return prefixed(raw_falcon(signature)) + message;
   return prefixed(fields_in_file(set, signature).substr(is_gpv(set) ? 0 : 2)) + message;
 }
 
 template <class Signature>
 Signature signature_in(const CryptoSignSet& set, const std::string& sm) {
   const std::size_t size = prefix_of(sm);
+  if constexpr (std::is_same_v<Signature, postern::Signature>)
+    if (is_falcon(set))
+      return from_falcon_bytes<Signature>(TrapdoorParams::named(set.name), sm.substr(2, size));
   const std::string number{static_cast<char>(size % 128 + 128), static_cast<char>(size / 128)};
   return with_envelope<Signature>(set, (is_gpv(set) ? "" : number) + sm.substr(2, size));
 }

@@ -80,6 +80,7 @@ TEST(Sizes, GpvsRoomHoldsAllThatIsWithinItsBounds) {
   for (const std::string& name : TrapdoorParams::names()) {
     SCOPED_TRACE(name);
     const CryptoSignSet& set = *find_crypto_sign_set(name);
+    if (is_falcon(set)) continue;
     const auto params = TrapdoorParams::named(name);
     const std::size_t head = 2 + fields_in_file(set, params).size();
     const std::size_t n = params.ring().degree();
@@ -93,8 +94,12 @@ TEST(Sizes, GpvsRoomHoldsAllThatIsWithinItsBounds) {
     const std::size_t even =
         signed_message(set, Signature(params, {}, {n, rows, 1, tail}), "").size();
     EXPECT_LE(even, set.added_bytes);
-    EXPECT_GE(even, set.added_bytes * 94 / 100);
+    EXPECT_GE(even, set.added_bytes * (is_ntru(set) ? 92 : 94) / 100);
 
+    if (is_ntru(set)) {
+      EXPECT_EQ(set.secret_key_bytes, 3 * n * 2 + 32 + 32 + set.public_key_bytes + 1);
+      continue;
+    }
     EXPECT_LT(detail::gaussian_bound(params.trapdoor_stddev()), 128);
     const std::size_t trapdoor = params.trapdoor_rows() * params.trapdoor_cols() * n;
     EXPECT_EQ(set.secret_key_bytes, 32 + trapdoor + 32 + 32 + set.public_key_bytes + 1);
