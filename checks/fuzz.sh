@@ -10,7 +10,8 @@
 source ./run
 
 seconds=${POSTERN_FUZZ_SECONDS:-600}
-read -ra targets <<<"${POSTERN_FUZZ_TARGETS:-envelope text json cereal signature policy crypto-sign}"
+every_target="envelope text json cereal signature policy crypto-sign falcon"
+read -ra targets <<<"${POSTERN_FUZZ_TARGETS:-$every_target}"
 runs=$root/build-fuzz/runs
 export OMP_NUM_THREADS=1
 

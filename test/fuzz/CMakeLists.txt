@@ -1,4 +1,5 @@
-add_library(postern_fuzz_targets STATIC crypto_sign.cpp properties.cpp tampering.cpp targets.cpp)
+add_library(postern_fuzz_targets STATIC crypto_sign.cpp falcon.cpp properties.cpp tampering.cpp
+                                        targets.cpp)
 target_include_directories(postern_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src/pke)
 target_link_libraries(postern_fuzz_targets PUBLIC postern_samples PRIVATE postern_crypto_sign_sets)
 postern_warnings(postern_fuzz_targets)
@@ -29,7 +30,7 @@ postern_cover(postern_lattice src/core/lattice files.cpp ring.cpp stored_struct.
 postern_cover(postern_trapdoor src/trapdoor block_trapdoor.cpp files.cpp import.cpp params.cpp
               trapdoor.cpp)
 postern_cover(postern_signature src/signature files.cpp gpv.cpp fiat_shamir/files.cpp
-              fiat_shamir/wire.cpp)
+              fiat_shamir/wire.cpp falcon/keys.cpp falcon/layout.cpp falcon/signatures.cpp)
 postern_cover(postern_crypto_sign src/crypto_sign calls.cpp packing.cpp)
 postern_cover(postern_pke src/pke authority.cpp ciphertext.cpp files.cpp label.cpp params.cpp
               policies/attributes.cpp policies/circuit.cpp policies/clauses.cpp policies/gates.cpp

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "fuzz/crypto_sign.hpp"
+#include "fuzz/falcon.hpp"
 #include "fuzz/properties.hpp"
 #include "fuzz/tampering.hpp"
 #include "helpers/resealed.hpp"
@@ -124,6 +125,7 @@ constexpr std::array kTargets = {
     FuzzTarget{"signature", check_signature, signature_seeds},
     FuzzTarget{"policy", check_policy, policy_seeds},
     FuzzTarget{"crypto-sign", check_crypto_sign, crypto_sign_seeds},
+    FuzzTarget{"falcon", check_falcon, falcon_seeds},
 };
 
 }  // namespace

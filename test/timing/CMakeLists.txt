@@ -13,6 +13,7 @@ target_include_directories(test_timing PRIVATE ${PROJECT_SOURCE_DIR}/src/pke
                                                ${PROJECT_SOURCE_DIR}/src/trapdoor)
 target_include_directories(test_timing SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
 target_link_libraries(test_timing PRIVATE postern_test_base postern::postern postern_crypto_sign_sets)
+target_compile_definitions(test_timing PRIVATE POSTERN_TEST_DATA="${PROJECT_SOURCE_DIR}/test/data")
 postern_warnings(test_timing)
 
 set(declassify _ZN7postern6detail16declassify_bytesEPSt4bytem)

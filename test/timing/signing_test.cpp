@@ -1,8 +1,11 @@
+#include <fstream>
+#include <iterator>
 #include <string>
 #include <vector>
 
 #include "packing.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/signature/falcon.hpp"
 #include "postern/signature/fiat_shamir.hpp"
 #include "postern/signature/files.hpp"
 #include "postern/signature/gpv.hpp"
@@ -52,6 +55,12 @@ class Signing : public FollowsNoSecret {
     check(key, key.sign("message", open));
   }
 
+  // A gadget's key starts with its seed, and Falcon's with its header.
+  void check_packed_gpv(std::string_view name) {
+    if (name.starts_with("falcon")) return check_packed<detail::Falcon>(name, 1, 0);
+    check_packed<Gpv>(name, name.starts_with("gpv") ? 32 : 0, 0);
+  }
+
   Rng rng = secret_rng("signing");
   Rng open = Rng::from_seed("open");
 };
@@ -67,7 +76,53 @@ TEST_F(Signing, Gpv) {
 TEST_F(Signing, SlowGpvInEverySet) {
   for (const std::string& name : TrapdoorParams::names()) {
     check_gpv(TrapdoorParams::named(name));
-    check_packed<Gpv>(name, 32, 0);
+    check_packed_gpv(name);
+  }
+}
+
+TEST_F(Signing, EllipticAndTruncated) {
+  for (const std::size_t dropped : {0, 2})
+    check_gpv(TrapdoorParams({.degree = 64,
+                              .modulus_bits = 24,
+                              .base = 8,
+                              .dropped_digits = dropped,
+                              .elliptic = true}));
+}
+
+TEST_F(Signing, APreimageUnderAFreshTagOfATruncatedGadget) {
+  const TrapdoorParams params({.degree = 64,
+                               .modulus_bits = 24,
+                               .base = 8,
+                               .dropped_digits = 2,
+                               .elliptic = true,
+                               .tag_bound = 3});
+  const Trapdoor trapdoor = generate_trapdoor(params, rng).trapdoor;
+  const Poly<> tag = Poly<>::monomial(params.ring(), 3) + 2;
+  const Poly<> target = sample_uniform(params.ring(), open);
+  const ShortMatrix x = trapdoor.sampler().sample_preimage(target, tag, rng);
+  reveal(raw(detail::grid_of(x)));
+  EXPECT_TRUE(trapdoor.with_tag(tag).public_matrix() * x == target);
+}
+
+// Solve takes variable time, and declassifies its own copies of f and g.
+TEST_F(Signing, NtruByBothMethods) {
+  for (const TrapdoorParams& params :
+       {TrapdoorParams({.degree = 64, .moduli = {12289}, .family = TrapdoorFamily::ntru}),
+        TrapdoorParams::named("falcon-512")}) {
+    const SigningKey key = SigningKey::generate(params, rng);
+    check_gpv(key);
+    check_gpv(key.with_sampler({.method = PerturbationMethod::sample_pz}));
+  }
+}
+
+TEST_F(Signing, WithAnImportedFalconKey) {
+  for (const std::string name : {"falcon-512", "falcon-1024"}) {
+    std::ifstream file(POSTERN_TEST_DATA "/falcon/" + name + "/sk", std::ios::binary);
+    const std::string sk(std::istreambuf_iterator<char>(file), {});
+    mark_secret(raw(sk).subspan(1));
+    const auto key = from_falcon_bytes<SigningKey>(TrapdoorParams::named(name), sk);
+    check_gpv(key);
+    reveal(raw(to_falcon_bytes(key)));
   }
 }
 
@@ -128,7 +183,7 @@ TEST_F(Signing, FiatShamirInEachFamily) {
 }
 
 TEST_F(Signing, WithAPackedKey) {
-  check_packed<Gpv>("gpv-128", 32, 0);
+  for (const char* name : {"gpv-128", "ntru-128", "falcon-512"}) check_packed_gpv(name);
   for (const char* name : {"glp-1", "bliss-b-1", "ring-tesla-2"})
     check_packed<FiatShamir>(name, 0, 32);
 }
