@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "checked_params.hpp"
+#include "postern/math/detail/rounding_mode.hpp"
 #include "postern/support/detail/lazy.hpp"
 #include "postern/support/detail/once.hpp"
 #include "postern/support/detail/text.hpp"
@@ -74,7 +75,10 @@ const KeptSets& kept_sets() {
 
 // Each is made once, so that all the keys of a set share its ring's tables.
 const TrapdoorParams& kept_params(std::size_t index, const auto& set) {
-  return kept_sets()[index].get([&] { return set.params(); });
+  return kept_sets()[index].get([&] {
+    detail::require_rounding_to_nearest();  // Its widths outlive this thread's mode.
+    return set.params();
+  });
 }
 
 // Calls visit(set, its index among all).

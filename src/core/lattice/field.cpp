@@ -1,9 +1,13 @@
 #include "postern/lattice/field.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "postern/lattice/detail/grid.hpp"
 #include "postern/lattice/ring.hpp"
+#include "postern/support/detail/lazy.hpp"
+#include "postern/support/detail/once.hpp"
 #include "postern/support/error.hpp"
 
 namespace postern {
@@ -16,14 +20,18 @@ void require_same_degree(const FieldElement& a, const FieldElement& b) {
                                         b.field().degree(), " do not match; use one field"));
 }
 
-detail::Handle<detail::Fft> make_fft(std::size_t degree) {
+// Each degree's table is kept, since it takes longer to build than a product that uses it.
+detail::Handle<detail::Fft> shared_fft(std::size_t degree) {
+  using Table = detail::Handle<detail::Fft>;
+  using Tables = std::array<detail::Lazy<Table>, std::bit_width(kMaxDegree)>;
   detail::require_degree(degree);
-  return detail::Handle<detail::Fft>::make(degree);
+  const Tables& tables = detail::once([] { return Tables(); });
+  return tables[std::countr_zero(degree)].get([&] { return Table::make(degree); });
 }
 
 }  // namespace
 
-Field::Field(std::size_t degree) : fft_(make_fft(degree)), degree_(degree) {}
+Field::Field(std::size_t degree) : fft_(shared_fft(degree)), degree_(degree) {}
 
 FieldElement Field::element(std::span<const double> coefficients) const {
   detail::require_coefficient_count({1, 1, degree_}, coefficients.size());

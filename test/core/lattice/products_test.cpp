@@ -239,6 +239,11 @@ auto under_rounding(int mode, const Work& work) {
   return result;
 }
 
+// No other test here has this degree, so its table is not yet kept.
+TEST(RoundingModes, DoNotReachATableThatIsKept) {
+  EXPECT_FALSE(under_rounding(FE_UPWARD, [] { return Field(kMaxDegree / 2); }));
+}
+
 TEST(RoundingModes, AreRefusedWhereTheyWouldSpoilAResult) {
   auto rng = Rng::from_seed("modes");
   for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {

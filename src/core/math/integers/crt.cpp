@@ -1,7 +1,7 @@
 #include "postern/math/detail/crt.hpp"
 
 #include "integers/modular_kernels.hpp"
-#include "rounding_mode.hpp"
+#include "postern/math/detail/rounding_mode.hpp"
 
 namespace postern::detail {
 

@@ -6,11 +6,11 @@
 
 #include "postern/kernel/series.hpp"
 #include "postern/math/detail/limbs.hpp"
+#include "postern/math/detail/rounding_mode.hpp"
 #include "postern/support/parallel.hpp"
 #include "random/gaussian_kernels.hpp"
 #include "random/normals.hpp"
 #include "random/rounding_polynomial.hpp"
-#include "rounding_mode.hpp"
 
 namespace postern::detail {
 namespace {

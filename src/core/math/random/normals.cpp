@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "postern/math/detail/rounding_mode.hpp"
 #include "random/gaussian_kernels.hpp"
-#include "rounding_mode.hpp"
 
 namespace postern::detail {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "postern/math/detail/rounding_mode.hpp"
 #include "postern/math/detail/word.hpp"
-#include "rounding_mode.hpp"
 #include "transforms/fft_kernels.hpp"
 #include "transforms/halves.hpp"
 
@@ -33,6 +33,7 @@ Fft::Fft(std::size_t max_degree)
     : max_degree_(max_degree),
       cosines_(Buffer<double>::zeroed(max_degree / 2 + kPadding)),
       sines_(cosines_) {
+  require_rounding_to_nearest();  // The table outlives this thread's mode.
   // Block j of m is a remainder modulo X^h - w^2, where w has the angle pi (4 reversed(j) + 1) /
   // 4m. An odd block's w is i times its neighbour's.
   for (std::size_t blocks = 1; 4 * blocks <= max_degree; blocks *= 2) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "postern/math/detail/rounding_mode.hpp"
 #include "postern/math/primes.hpp"
 #include "postern/math/simd.hpp"
 #include "postern/support/detail/buffer.hpp"
-#include "rounding_mode.hpp"
 #include "transforms/ntt_kernels.hpp"
 
 namespace postern::detail {
