@@ -19,7 +19,6 @@ constexpr std::size_t kLeastTagPrimeBits = 33;
 constexpr std::size_t kRoomyBits = 24;
 constexpr std::size_t kLeastBits = 12;
 constexpr std::size_t kDimensionStep = 8 * kMessageBytes;
-constexpr std::size_t kLastNtruDegree = 2048;  // TrapdoorParams refuses any larger.
 
 struct Candidate {
   std::optional<TrapdoorParams> params{};  // Nothing if they were refused.
@@ -214,7 +213,7 @@ TrapdoorParams search_params(const SearchGoal& goal) {
     } else {
       degree *= 2;
     }
-    if (goal.family == TrapdoorFamily::ntru ? rank == 1 && degree <= kLastNtruDegree
+    if (goal.family == TrapdoorFamily::ntru ? rank == 1 && degree <= detail::kMaxNtruDegree
                                             : rank <= kMaxRank && rank * degree <= kMaxDegree)
       continue;
     if (const auto& last = search.refusal(); first_refusal && last)

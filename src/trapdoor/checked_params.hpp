@@ -7,7 +7,6 @@
 
 namespace postern::detail {
 
-inline constexpr std::size_t kMaxNtruDegree = 2048;
 inline constexpr std::size_t kNtruModulusBits = 40;  // Past that, doubles cannot hold the centres.
 
 struct CheckedParams {

@@ -147,15 +147,15 @@ class User {
   template <class Scheme>
   static void verify_with(const typename Scheme::VerifyingKey& key) {
     const SampleSet* set = set_like<Scheme>(key);
-    if (set != nullptr &&
-        key.verify(kSampleMessage, *set->find<typename Scheme::Signature>(), kSampleContext))
+    if (set != nullptr && key.verify(kSampleMessage, *set->find<typename Scheme::Signature>(),
+                                     sample_context(key.params())))
       require(key == *set->find<typename Scheme::VerifyingKey>(), "no other key verifies");
   }
   template <class Scheme>
   static void verify(const typename Scheme::Signature& signature) {
     const SampleSet* set = set_like<Scheme>(signature);
     if (set != nullptr && set->find<typename Scheme::VerifyingKey>()->verify(
-                              kSampleMessage, signature, kSampleContext))
+                              kSampleMessage, signature, sample_context(signature.params())))
       require(is_same(signature, *set->find<typename Scheme::Signature>()),
               "no other signature verifies");
   }

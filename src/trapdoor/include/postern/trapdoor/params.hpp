@@ -61,6 +61,8 @@ struct TrapdoorSpec {
 
 namespace detail {
 
+inline constexpr std::size_t kMaxNtruDegree = 2048;
+
 struct EllipticWidths {
   Stddev bottom_stddev;
   double tag_bound = 1;

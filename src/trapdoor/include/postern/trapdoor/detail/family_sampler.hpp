@@ -11,7 +11,7 @@
 
 namespace postern::detail {
 
-// What the families of trapdoors share, and all that GPV's signatures and IBE ask of one: a matrix
+// What the families of trapdoors share, and all that a hash-and-sign scheme asks of one: a matrix
 // A = [I | ...], widths, an offline step, and a short x with A x = u. One object serves one
 // trapdoor under one choice of options, and lives in a Handle.
 class FamilySampler : public std::enable_shared_from_this<FamilySampler> {
