@@ -139,7 +139,8 @@ TEST(Limits, CommentsAndSpaceAreSkippedInOnePass) {
 
 TEST(Limits, WhatCouldNotBeLoadedIsNotSaved) {
   const TrapdoorParams params({.degree = 2, .moduli = {2}, .rank = 513});
-  const PublicMatrix matrix(detail::kInternal, params, {}, Matrix<>(params.ring(), 513, 1026));
+  const PublicMatrix matrix(detail::kInternal, params, detail::Seed{},
+                            Matrix<>(params.ring(), 513, 1026));
   EXPECT_REFUSED("limit of 1024 rows", to_bytes(matrix));
 }
 
