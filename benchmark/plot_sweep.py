@@ -246,11 +246,14 @@ def curves_of(rows: list[Row], x: str) -> tuple[dict[str, list[Row]], str]:
 
 
 def default_x(rows: list[Row]) -> str:
-    """The numeric axis with the most values."""
+    """The numeric axis with the most values. One that some rows lack must at least vary."""
     if all(map(is_signature, rows)):
-        axes = [name for name in INPUTS if name != "modulus" and all(row.get(name) for row in rows)]
+        names = [name for name in (*INPUTS, "bottom_stddev") if name != "modulus"]
+        axes = [name for name in names if all(row.get(name) for row in rows)]
     else:
         axes = [name for name in axes_of(rows) if has_numbers(rows, name)]
+        varies = [name for name in axes if len({row.get(name, "") for row in rows} - {""}) > 1]
+        axes = [name for name in axes if name in varies or all(row.get(name) for row in rows)]
     return max(axes, key=lambda name: distinct(rows, name), default="n")
 
 
@@ -275,9 +278,12 @@ def plot(rows: list[Row], x: str, columns: list[str], out: Path) -> None:
     for column in (x, *columns):
         if not any(column in row for row in rows):
             raise ValueError(f"the rows have no column {column!r}; choose one of their headings")
+    lacking = sum(not row.get(x) for row in rows)
     rows = [row for row in rows if row.get(x)]
     if not rows:
         raise ValueError(f"no row has a value for {x}; choose another --x")
+    if lacking:
+        print(f"plot_sweep: left out {lacking} of the rows, which have no {x}", file=sys.stderr)
     curves, title = curves_of(rows, x)
 
     across = min(len(columns), 4 if len(columns) > 6 else 3)

@@ -143,8 +143,7 @@ EncryptionParams chosen_encryption_params(const std::string& name, const Argumen
     spec.trapdoor_params = chosen_ring(arguments);
     spec.security_bits = 0;  // Without --security, the rule of kLeastBits is the only one.
   } else {
-    arguments.refuse("--bottom-stddev",
-                     "needs a ring; give --n and --bits, or --elliptic to search");
+    refuse_bottom_in_search(arguments);
     spec.family = chosen_family(arguments);
     spec.elliptic = chose_elliptic(arguments);
   }

@@ -31,7 +31,8 @@ void add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
   }
   CLI::Option& option = *app.add_option(flag.name)->description(help)->type_name(flag.value);
   option.take_all()->group(group);
-  if (flag.value.starts_with('[')) option.expected(0, 1);  // The value may be left out.
+  // A value in brackets may be left out, which means yes.
+  if (flag.value.starts_with('[')) option.expected(0, 1)->default_str("yes");
 }
 
 void add_command(CLI::App& app, const Command& command, const Flags& global_flags) {

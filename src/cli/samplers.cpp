@@ -16,7 +16,7 @@ std::vector<std::string> names_for(std::string_view flag) {
 
 Flags sampler_flags() {
   return {{"--g-sampler", "NAME", "klein (default) or genise-micciancio"},
-          {"--precision", "NAME", "standard (default), or high (default for named sets)"}};
+          {"--precision", "NAME", "standard (default), or high (default for named sets and NTRU)"}};
 }
 
 bool has_sampler_flags(const Arguments& arguments) {
@@ -24,7 +24,8 @@ bool has_sampler_flags(const Arguments& arguments) {
                              [&](const Flag& flag) { return arguments.has(flag.name); });
 }
 
-SamplerOptions chosen_sampler(const Arguments& arguments) {
+SamplerOptions chosen_sampler(const TrapdoorParams& params, const Arguments& arguments) {
+  if (arguments.has("--g-sampler")) detail::require_gadget(params, "a G-sampler");
   const auto position = [&](const char* flag) {
     return arguments.position_among(flag, names_for(flag));
   };
@@ -41,18 +42,20 @@ void refuse_sampler_flags(const Arguments& arguments) {
 
 std::vector<detail::ListedAxis> sampler_axes(const std::string& scheme,
                                              const Arguments& arguments) {
+  const bool ntru = chosen_family(arguments) == TrapdoorFamily::ntru;
   std::vector<detail::ListedAxis> axes;
   for (const Flag& flag : sampler_flags()) {
     if (!arguments.has(flag.name)) continue;
-    if (flag.name == "--g-sampler" && chosen_family(arguments) == TrapdoorFamily::ntru) continue;
+    if (flag.name == "--g-sampler" && ntru) continue;
     const std::vector<std::string> names = names_for(flag.name);
     const auto values_of = [&](std::string_view item) {
       return named_value(flag.name, item, names);
     };
     std::string usual = names[0];
-    // A named set is drawn at high precision, unless it is made elliptic.
-    if (flag.name == "--precision" && scheme != kCustomScheme)
-      usual = arguments.has("--elliptic") || arguments.has("--bottom-stddev") ? "" : names[1];
+    // NTRU is drawn at high precision, and so is a named set unless it is made elliptic.
+    if (flag.name == "--precision" && (ntru || scheme != kCustomScheme))
+      usual = !ntru && (arguments.has("--elliptic") || arguments.has("--bottom-stddev")) ? ""
+                                                                                         : names[1];
     axes.push_back({detail::list_values(arguments.text(flag.name), values_of), usual});
   }
   return axes;

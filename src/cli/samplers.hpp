@@ -12,7 +12,7 @@ namespace postern::cli {
 
 Flags sampler_flags();
 bool has_sampler_flags(const Arguments& arguments);
-SamplerOptions chosen_sampler(const Arguments& arguments);
+SamplerOptions chosen_sampler(const TrapdoorParams& params, const Arguments& arguments);
 /// Throws UsageError if one was given, for a scheme that is not GPV.
 void refuse_sampler_flags(const Arguments& arguments);
 /// An axis for each of those flags that was given, and that the family takes. `scheme` is one of
@@ -24,7 +24,8 @@ std::vector<detail::ListedAxis> sampler_axes(const std::string& scheme, const Ar
 template <class Key>
 Key with_chosen_sampler(const Key& key, const Arguments& arguments) {
   if constexpr (requires { key.with_sampler(SamplerOptions()); }) {
-    if (has_sampler_flags(arguments)) return key.with_sampler(chosen_sampler(arguments));
+    if (has_sampler_flags(arguments))
+      return key.with_sampler(chosen_sampler(key.params(), arguments));
   }
   refuse_sampler_flags(arguments);
   return key;

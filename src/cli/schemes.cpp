@@ -94,7 +94,7 @@ Record describe(const SecurityEstimate& security) {
 
 Record describe(const TrapdoorParams& params) {
   Record facts = describe(params.ring());
-  facts.set("family", family_names()[static_cast<std::size_t>(params.family())]);
+  facts.set("family", family_name(params.family()));
   if (detail::is_ntru(params)) {
     facts.set("rank", params.rank());
   } else {
@@ -181,11 +181,11 @@ TrapdoorFamily chosen_family(const Arguments& arguments) {
 
 // The points of a sweep may say "no".
 bool chose_elliptic(const Arguments& arguments) {
-  if (arguments.text("--elliptic") != "no")
-    return arguments.has("--elliptic") || arguments.has("--bottom-stddev");
-  if (arguments.has("--bottom-stddev"))
-    throw ParameterError("--bottom-stddev makes a set elliptic; leave out it or --elliptic no");
-  return false;
+  return arguments.has("--bottom-stddev") || arguments.text("--elliptic", "no") != "no";
+}
+
+void refuse_bottom_in_search(const Arguments& arguments) {
+  arguments.refuse("--bottom-stddev", "needs a ring; give --n and --bits, or --elliptic to search");
 }
 
 void require_complete_ring(const Arguments& arguments) {

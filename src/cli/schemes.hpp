@@ -84,8 +84,13 @@ Flags kind_flags();
 inline Flags trapdoor_flags() { return ring_flags() + kind_flags(); }
 /// In the order of the enumeration.
 std::vector<std::string> family_names();
+inline std::string family_name(TrapdoorFamily family) {
+  return family_names()[static_cast<std::size_t>(family)];
+}
 TrapdoorFamily chosen_family(const Arguments& arguments);
 bool chose_elliptic(const Arguments& arguments);
+/// Throws UsageError if --bottom-stddev was given, since a search takes the default.
+void refuse_bottom_in_search(const Arguments& arguments);
 /// Throws UsageError unless the ring's flags give a degree and a modulus.
 void require_complete_ring(const Arguments& arguments);
 /// From the trapdoor's flags, after that check.

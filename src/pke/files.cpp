@@ -158,7 +158,12 @@ EncryptionKey read_public_rest(FieldReader& in, std::string_view scheme,
 }
 
 // A changed secret could give an identity a second key, so it is checked even in JSON.
-Digest digest_of_secrets(const SecretBytes<32>& secret, const ShortMatrix* setup_secret) {
+// That includes an NTRU basis, which the public key does not fix.
+Digest digest_of_secrets(const Trapdoor& trapdoor, SecretBytes<32> secret,
+                         const ShortMatrix* setup_secret) {
+  if (is_ntru(trapdoor.params()))
+    library_xof("master basis", secret.bytes, family_of(trapdoor.sampler()).secret_digest().bytes)
+        .fill(secret.bytes);
   if (setup_secret == nullptr) return sha256(secret.bytes);
   return sha256(library_xof("master secrets", secret.bytes, *setup_secret).bytes(32));
 }
@@ -243,7 +248,8 @@ void Codec<MasterKey>::write(FieldWriter& out, const MasterKey& key) {
   out.bytes("master_secret", key.secret(kInternal).bytes);
   const ShortMatrix* setup_secret = key.setup_secret(kInternal);
   if (setup_secret != nullptr) write_secret(out, *setup_secret);
-  out.bytes("secret_digest", digest_of_secrets(key.secret(kInternal), setup_secret));
+  out.bytes("secret_digest",
+            digest_of_secrets(key.trapdoor(kInternal), key.secret(kInternal), setup_secret));
 }
 
 MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
@@ -257,7 +263,7 @@ MasterKey Codec<MasterKey>::read(FieldReader& in, std::string_view scheme) {
   std::optional<ShortMatrix> x;
   if (y_cols(key.params()) != 0) x = read_secret(in, key.params().ring());
   in.bytes("secret_digest", digest);
-  if (digest != digest_of_secrets(secret, x ? &*x : nullptr))
+  if (digest != digest_of_secrets(trapdoor, secret, x ? &*x : nullptr))
     throw_damaged("its secret does not match its digest");
   return {kInternal, key, trapdoor, secret, std::move(x)};
 }

@@ -160,9 +160,22 @@ bool decrypts(const EncryptionSetting& setting, double noise) {
                                       scheme_of(setting).log2_failure(setting) <= kMostLog2Failure);
 }
 
+// The failure bound rests on `noise`. The rounding is uniform over one step.
+void require_rounding_in(double noise, const EncryptionSetting& setting) {
+  const SchemeFacts& facts = detail::entry_of(setting).facts;
+  if (!facts.carrier_bits) return;
+  const double step =
+      std::ldexp(setting.ring().modulus().to_double(), -static_cast<int>(*facts.carrier_bits));
+  if (12 * noise * noise < step * step)
+    throw ParameterError(concat("the `noise` of ", facts.name, " leaves out the rounding of its ",
+                                "carrier; add (q / 2^", *facts.carrier_bits,
+                                ")^2 / 12 to its variance"));
+}
+
 EncryptionSetting usable(EncryptionSetting setting) {
   const Task& task = setting.task(kInternal);
-  if (const auto& trapdoor = setting.trapdoor(kInternal)) {
+  const auto& trapdoor = setting.trapdoor(kInternal);
+  if (trapdoor) {
     if (trapdoor->construction() != Construction::computational)
       throw ParameterError(
           "encryption cannot use this trapdoor; choose the computational construction");
@@ -170,10 +183,14 @@ EncryptionSetting usable(EncryptionSetting setting) {
       throw ParameterError(concat(name_of(task, trapdoor), " cannot drop digits, since its ",
                                   "targets are not hashes; choose an exact trapdoor"));
   }
-  if (const double noise = scheme_of(setting).noise(setting); !decrypts(setting, noise))
-    throw ParameterError(concat("a modulus of ", setting.ring().modulus().bit_length(),
-                                " bits is too small for decryption noise of width 2^",
-                                std::log2(noise), "; make q 64 times that, or the base smaller"));
+  const double noise = scheme_of(setting).noise(setting);
+  require_rounding_in(noise, setting);
+  if (!decrypts(setting, noise))
+    throw ParameterError(
+        concat("a modulus of ", setting.ring().modulus().bit_length(),
+               " bits is too small for decryption noise of width 2^", std::log2(noise),
+               "; make q 64 times that",
+               trapdoor && !detail::is_ntru(*trapdoor) ? ", or the base smaller" : ""));
   if (const std::size_t bytes = ciphertext_bytes_of(setting); bytes > kMaxCiphertextBytes)
     throw ParameterError(concat("a ciphertext would take ", bytes >> 20, " MiB, past the limit of ",
                                 kMaxCiphertextBytes >> 20,

@@ -72,6 +72,9 @@ void require_consistent(const SchemeEntry& entry) {
       !facts.carrier_bits || (*facts.carrier_bits >= 1 && *facts.carrier_bits <= kMostCarrierBits),
       concat("cannot round its carrier to ", facts.carrier_bits.value_or(0),
              " bits; give `carrier_bits` from 1 to ", kMostCarrierBits));
+  // Under that, the rounding alone is wider than q / 64.
+  require(facts.trapdoor || facts.carrier_bits.value_or(kMostCarrierBits) >= 5,
+          "cannot bear the noise of so coarse a carrier; give `carrier_bits` of 5 or more");
   require(facts.code == MessageCode::plain ||
               (facts.code == MessageCode::hadamard && facts.carrier_bits),
           "cannot send its code; choose one of MessageCode, and give `carrier_bits`");

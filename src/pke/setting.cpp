@@ -32,7 +32,7 @@ void require_served(const EncryptionSetting& setting) {
                                 "it out, or choose another scheme"));
   const bool ntru = detail::is_ntru(trapdoor);
   if ((ntru || trapdoor.is_elliptic()) && !needs_only_preimages(setting))
-    throw ParameterError(concat(entry.facts.name, " needs more than preimages under A, so ",
+    throw ParameterError(concat("this scheme needs more than preimages under A, so ",
                                 ntru ? "an NTRU" : "an elliptic", " trapdoor cannot serve it; ",
                                 "choose the gadget family, with one width"));
 }

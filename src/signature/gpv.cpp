@@ -71,7 +71,10 @@ Rng SigningKey::signing_stream(const detail::MessageDigest& digest, const Pertur
   detail::SecretBytes<32> fresh;
   rng.fill(fresh.bytes);
   auto hash = Shake256::for_purpose("gpv signing");
-  detail::family_of(sampler_).absorb_settings(hash);
+  const detail::FamilySampler& family = detail::family_of(sampler_);
+  family.absorb_settings(hash);
+  // The digest covers the public key, which fixes a gadget's T but not an NTRU basis.
+  if (detail::is_ntru(params())) hash.field(family.secret_digest().bytes);
   return detail::rng_from_hash(hash.field(secret_.bytes)
                                    .field(fresh.bytes)
                                    .field(digest)

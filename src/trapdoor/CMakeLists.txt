@@ -18,8 +18,12 @@ postern_module(trapdoor USES lattice SOURCES
   gadget_params.cpp
   import.cpp
   inversion_check.cpp
+  ntru/basis.cpp
+  ntru/draw.cpp
   ntru/params.cpp
+  ntru/projection.cpp
   ntru/sampler.cpp
+  ntru/solve.cpp
   ntru/trapdoor.cpp
   params.cpp
   params_files.cpp
@@ -38,9 +42,3 @@ postern_module(trapdoor USES lattice SOURCES
   widths.cpp)
 
 target_link_libraries(postern_trapdoor PRIVATE postern::kernel)
-
-target_sources(postern_trapdoor PRIVATE
-  ntru/basis.cpp
-  ntru/draw.cpp
-  ntru/projection.cpp
-  ntru/solve.cpp)

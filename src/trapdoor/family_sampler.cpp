@@ -75,7 +75,7 @@ void FamilySampler::absorb_settings(Shake256& hash) const {
 Rng FamilySampler::stream_for(Rng& rng,
                               std::initializer_list<std::reference_wrapper<const Matrix<>>> inputs,
                               std::string_view purpose) const {
-  // All that a preimage depends on, but for its target. The matrix and W together fix a tag.
+  // All that a preimage depends on, but for its target.
   const SecretBytes<32>& key = stream_key_.get([&] {
     SecretBytes<32> digest;
     auto hash = Shake256::for_purpose("preimage sampler");

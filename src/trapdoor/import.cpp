@@ -76,8 +76,7 @@ Trapdoor rebuild_trapdoor(const PublicMatrix& matrix, ShortMatrix trapdoor, doub
                                 "as the matrix has columns, or ", cols, " fewer"));
   if (dense) require_one_width(params, "a dense W");
   require_hiding(params.gadget(), cap, stddev, own_bottom(params));
-  TrapdoorTag h;
-  if (tag && *tag != h.matrix(params)) h = {params, *tag};
+  TrapdoorTag h = tag ? TrapdoorTag(params, *tag) : TrapdoorTag();
 
   Matrix<> image = matrix.first_cols(Identity{}, trapdoor.rows()) * trapdoor;
   if (!dense) image += matrix.block(0, trapdoor.rows(), params.rank(), cols);

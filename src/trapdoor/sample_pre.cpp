@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "postern/lattice/hashing.hpp"
 #include "postern/lattice/sampling.hpp"
 #include "postern/support/error.hpp"
 #include "postern/trapdoor/widths.hpp"
@@ -38,6 +39,17 @@ double SamplePre::norm_bound() const {
                          .bottom = sample_p_.bottom_stddev().value(),
                          .error = params.error_stddev()};
   return std::sqrt(x.squared_norm_bound());
+}
+
+// A and W fix H G. That fixes H only if G has its lowest digit, so otherwise H is hashed too.
+SecretBytes<32> SamplePre::secret_digest() const {
+  SecretBytes<32> digest = secret_->w.top.digest();
+  if (mask_)
+    Shake256::for_purpose("tagged trapdoor digest")
+        .field(digest.bytes)
+        .field(residue_digests(secret_->h.matrix(secret_->a.params())))
+        .squeeze(digest.bytes);
+  return digest;
 }
 
 Handle<FamilySampler> SamplePre::with_options(const SamplerOptions& options) const {

@@ -13,7 +13,8 @@ TrapdoorTag::TrapdoorTag(const TrapdoorParams& params, const Matrix<>& h) {
   if (h.rows() != params.rank() || h.cols() != params.rank())
     throw ParameterError(concat("a ", h.rows(), " x ", h.cols(), " tag does not suit rank ",
                                 params.rank(), "; make it ", params.rank(), " x ", params.rank()));
-  pair_ = {h, to_ntt(inverse(h))};
+  // The identity has one form, so that a key samples alike however it came by that tag.
+  if (h != matrix(params)) pair_ = {h, to_ntt(inverse(h))};
 }
 
 Matrix<> TrapdoorTag::times(Matrix<> v) const { return pair_ ? pair_->value * v : std::move(v); }

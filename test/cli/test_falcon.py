@@ -89,6 +89,12 @@ class Falcon(CommandTest):
                 result = self.postern(f"{from_raw('-', kind)} --out -", stdin=text)
                 self.assertEqual(result.stdout, self.read(f"{name}.in"), text[:20])
 
+    def test_base64_that_starts_with_hex_digits_is_base64(self):
+        raw = b"\x09\xa0" + self.read("pk")[2:]
+        self.assertTrue(base64.b64encode(raw).startswith(b"Ca"))
+        line = f"{from_raw('-', 'verifying-key')} --to raw --out -"
+        self.assertEqual(self.postern(line, stdin=base64.b64encode(raw)).stdout, raw)
+
     def test_other_contents_are_refused_with_their_cause(self):
         pk = self.read("pk")
         for contents, cause in (

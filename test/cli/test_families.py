@@ -57,6 +57,10 @@ class Families(CommandTest):
         self.refused("sweep --scheme ntru-128 --elliptic", "not for NTRU")
         self.refused(f"sweep {ring} --base 8", "not for NTRU")
         self.refused("sweep --scheme gpv-128 --family ntru", "cannot change")
+        self.refused(f"sample {ring} --g-sampler klein", "gadget family")
+        self.refused("sweep --elliptic no --bottom-stddev 200", "makes every point elliptic")
+        self.refused("sweep --elliptic=", "no, yes")
+        self.refused("sweep --scheme ibe-128 --elliptic", "choose one of ibe\n")
         self.refused("sweep --scheme ntru-128 --g-sampler klein", "gadget family")
 
     def test_an_ntru_transcript_has_a_third_block(self):
@@ -105,6 +109,15 @@ class Families(CommandTest):
         rows = self.lines(f"sweep --scheme gpv-128,ntru-128 --elliptic {QUICK}")
         self.assertEqual([row["elliptic"] for row in rows], ["yes", None])
         self.assertNotIn("family", rows[0])
+        rows = self.lines(f"sweep --scheme ntru-ibe-128 --family ntru {QUICK}")
+        self.assertEqual([row["family"] for row in rows], ["ntru"])
+
+    def test_naming_the_usual_precision_makes_no_new_point(self):
+        line = f"sweep --scheme gpv-128,ntru-128 --elliptic no,yes {QUICK} --out rows --resume"
+        self.postern(line)
+        self.postern(f"{line} --precision high")
+        points = [json.loads(row)["point"] for row in self.files()["rows"].splitlines()]
+        self.assertEqual(points[3:], ["gpv-128 elliptic=yes precision=high threads=1"])
 
 
 if __name__ == "__main__":

@@ -122,6 +122,14 @@ class OtherSweeps(PlotTest):
         self.assertEqual(list(plot["curves_of"](rows, "depth")[0]), ["default"])
         self.assertLessEqual({"modulus_bits", "setup_ms"}, set(plot["default_columns"](rows)))
 
+    def test_the_default_axis_keeps_every_row(self) -> None:
+        for flags, x in (
+            ("--scheme ibe,ntru-ibe-128", "threads"),
+            ("--n 64 --bits 20 --bottom-stddev 20,30", "bottom_stddev"),
+        ):
+            rows = self.read(self.postern(f"{SWEEP} {flags} --format csv").stdout)
+            self.assertEqual(plot["default_x"](rows), x)
+
     def test_a_constant_of_the_ring_gets_no_panel(self) -> None:
         line = f"{SWEEP} --scheme ibe --n 256 --bits 40,44 --format csv"
         columns = plot["default_columns"](self.read(self.postern(line).stdout))

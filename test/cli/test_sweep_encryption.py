@@ -85,7 +85,7 @@ class Encryption(SweepTest):
         rows = self.rows(f"{SWEEP} --scheme ntru-ibe-128,ibe {ring}")
         self.assertEqual(
             [(r["family"], r["base"], r["status"]) for r in rows],
-            [(None, None, "ok"), ("ntru", None, "ok"), ("gadget", 4, "ok"), ("gadget", 16, "ok")],
+            [("ntru", None, "ok"), ("ntru", None, "ok"), ("gadget", 4, "ok"), ("gadget", 16, "ok")],
         )
         self.assertLessEqual(rows[0]["ciphertext_bytes"], 3550)
         self.assertAlmostEqual(rows[0]["log2_measured_noise"], rows[0]["log2_noise"], delta=0.25)

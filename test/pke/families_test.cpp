@@ -203,13 +203,16 @@ TEST(Carriers, AreRoundedAsSwitchModulusRounds) {
         values[i] = (ring.modulus() * (2 * step + 1) >> (bits + 1)) + i - 128;
       return {ring, values};
     }
+    double noise(const EncryptionSetting& s) const override {
+      return s.ring().modulus().to_double() / 100;
+    }
     void encrypt(const PublicParts& key, const Label& label, Encryptor& out) const override {
       out.add({Matrix<>(key.ring(), 1, key.matrix().cols()),
                near_step(key.ring(), own.carrier_bits.value(), label.as<int>())});
     }
   };
   Rng rng = Rng::from_seed("steps");
-  for (const std::size_t bits : {1, 6, 11}) {
+  for (const std::size_t bits : {5, 6, 11}) {
     const EncryptionScheme scheme = define_scheme(std::make_unique<Ramp>(SchemeFacts{
         .name = "ramp-" + std::to_string(bits), .keys = KeySource::store, .carrier_bits = bits}));
     const Ring steps({.degree = 256, .moduli = {1 << bits}});
@@ -232,6 +235,10 @@ TEST(Carriers, AreRoundedAsSwitchModulusRounds) {
 TEST(Carriers, RefuseFactsThatCannotWork) {
   constexpr KeySource kStore = KeySource::store;
   EXPECT_REFUSED("from 1 to 11", with_facts({.name = "x", .keys = kStore, .carrier_bits = 0}));
+  EXPECT_REFUSED("5 or more", with_facts({.name = "x", .keys = kStore, .carrier_bits = 4}));
+  EXPECT_REFUSED("leaves out the rounding",
+                 on(with_facts({.name = "forgetful", .keys = kStore, .carrier_bits = 5}),
+                    TrapdoorParams({.degree = 256, .modulus_bits = 40})));
   EXPECT_REFUSED("give `carrier_bits`",
                  with_facts({.name = "x", .keys = kStore, .code = MessageCode::hadamard}));
   EXPECT_REFUSED(
@@ -245,7 +252,7 @@ TEST(Carriers, RefuseFactsThatCannotWork) {
                    on(define_scheme<Rounded>(), TrapdoorParams(spec)));
 
   const EncryptionScheme coded = with_facts(
-      {.name = "coded", .keys = kStore, .code = MessageCode::hadamard, .carrier_bits = 8});
+      {.name = "coded", .keys = kStore, .code = MessageCode::hadamard, .carrier_bits = 11});
   EXPECT_REFUSED("n >= 1024", on(coded, kNtru));
   Rng rng = Rng::from_seed("coded");
   EXPECT_REFUSED("does not write",

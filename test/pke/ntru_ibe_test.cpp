@@ -9,6 +9,7 @@
 #include "pke/ntru_model.hpp"
 #include "pke/toys.hpp"
 #include "postern/lattice/sampling.hpp"
+#include "postern/trapdoor/short_basis.hpp"
 
 namespace postern::test {
 namespace {
@@ -268,13 +269,27 @@ TEST_F(NtruIbe, CiphertextsArePinned) {
   EXPECT_EQ(digest_of(fixed.cpa_encrypt(kCarol, message, kZeros)), "33a3b54e7783bd82");
 }
 
+// The negated basis has the same public key, and would give an identity a second key.
+TEST_F(NtruIbe, RefusesAMasterKeyWithAnotherBasis) {
+  const Trapdoor& trapdoor = master().trapdoor(detail::kInternal);
+  const MasterKey negated(
+      detail::kInternal, master().encryption_key(),
+      import_trapdoor(trapdoor.params(), trapdoor.public_matrix(), -short_basis(trapdoor)),
+      master().secret(detail::kInternal));
+  const std::string right = stored(master(), FileForm::json);
+  const std::string other = stored(negated, FileForm::json);
+  const std::string edited =
+      other.substr(0, other.find("secret_digest")) + right.substr(right.find("secret_digest"));
+  EXPECT_THAT(refusal<MasterKey>(edited), testing::HasSubstr("does not match its digest"));
+}
+
 // If this changes, so does every identity key: raise kSamplerVersion. One in eight of these takes
 // a second preimage.
 TEST_F(NtruIbe, KeysArePinned) {
   Xof all("keys");
   for (int i = 0; i < 64; ++i)
     all.add(to_bytes(detail::derive_identity_key(master(), Label::identity(std::to_string(i)))));
-  EXPECT_EQ(hex(all.bytes(8)), "5c535c5c160842ce");
+  EXPECT_EQ(hex(all.bytes(8)), "baa61a73435d0568");
 }
 
 }  // namespace

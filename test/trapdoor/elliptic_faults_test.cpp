@@ -70,6 +70,7 @@ TEST(EllipticParts, HaveTheirCovariances) {
 }
 
 TEST(EllipticParts, FailWithEachPlantedFault) {
+  ASSERT_EQ(planted_elliptic_copies().size(), 6U);
   for (const auto& [name, parts] : planted_elliptic_copies()) {
     const double score = std::max(perturbation_score(parts, 1), mask_score(parts, 2, 1));
     std::printf("%-28s %7.1f\n", name.c_str(), score);

@@ -121,6 +121,18 @@ TEST_F(NtruTrapdoor, NeverUsesItsNoiseTwice) {
   EXPECT_GT((replayed(trapdoor, u) - replayed(trapdoor, u, 1000.001)).norm(), 2000);
 }
 
+// The negated basis has the same public key, and under shared noise would trace the basis.
+TEST_F(NtruTrapdoor, KeysItsStreamsByItsBasis) {
+  const Trapdoor negated = import_trapdoor(params, matrix, -short_basis(trapdoor));
+  const auto replayed_salt = [](const Trapdoor& basis) {
+    Rng again = Rng::from_seed("replayed");
+    return SigningKey(detail::kInternal, basis, {}).sign("message", again).salt();
+  };
+  EXPECT_EQ(replayed_salt(trapdoor), replayed_salt(loaded<Trapdoor>(stored(trapdoor))));
+  EXPECT_NE(replayed_salt(trapdoor), replayed_salt(negated));
+  EXPECT_EQ(trapdoor.sampler().precision(), Precision::high);
+}
+
 TEST_F(NtruTrapdoor, RefusesWhatNeedsAGadgetAndNamesThatFamily) {
   const Matrix<> b = sample_uniform(ring, 1, 14, rng);
   const Poly<> one = Poly<>::constant(ring, 1);

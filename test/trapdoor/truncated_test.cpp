@@ -89,6 +89,30 @@ TEST(TruncatedGadget, DrawsPerturbationsBeforeTheTagIsKnown) {
   EXPECT_EQ(trapdoor.with_tag(h).public_matrix() * x, u);
 }
 
+// Two answers with one p differ by W (z - z'), which gives T.
+TEST(TruncatedGadget, AnswersAReplayAlikeOrWithAnotherPerturbation) {
+  Rng rng = Rng::from_seed("replay");
+  const TrapdoorParams params = with_tag_bound(
+      {.degree = 64, .moduli = {1 << 24}, .base = 16, .dropped_digits = 4, .elliptic = true}, 129);
+  const auto [matrix, trapdoor] = generate_trapdoor(params, rng);
+  const Poly<> u = sample_uniform(params.ring(), rng);
+  const auto replayed = [&](const Trapdoor& key) {
+    Rng again = Rng::from_seed("replayed");
+    return key.sample_preimage(u, again);
+  };
+  const auto tagged = [&, &key = trapdoor](int h) {
+    return key.with_tag(Poly<>::constant(params.ring(), h));
+  };
+  for (const int h : {1, -1})
+    EXPECT_EQ(replayed(tagged(h)), replayed(loaded<Trapdoor>(stored(tagged(h))))) << h;
+  EXPECT_EQ(replayed(tagged(1)), replayed(import_trapdoor(params, matrix, trapdoor.reveal())));
+
+  // These differ by q / b^l, and so have one matrix.
+  ASSERT_EQ(tagged(129).public_matrix(), tagged(-127).public_matrix());
+  const ShortMatrix gap = replayed(tagged(129)) - replayed(tagged(-127));
+  EXPECT_NE(gap.entry(1), trapdoor.reveal().row_range(1, 1) * gap.row_range(2, 2));
+}
+
 TEST(TruncatedGadget, TakesATagOnlyWithinItsBound) {
   Rng rng = Rng::from_seed("bound");
   const TrapdoorParams params(kToy);

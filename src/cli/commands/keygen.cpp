@@ -53,9 +53,9 @@ Command keygen_command() {
                      scheme_flag(all_scheme_names())} +
                task_flags() + trapdoor_flags(),
       .run = keygen,
-      .notes = names_where(has_store, " and ") +
-               " also write NAME.issued, the store of issued keys. Back up and move\n"
-               "it together with NAME.key."};
+      .notes = names_where(has_store) +
+               " also write NAME.issued, the store of issued keys.\n"
+               "Back up and move it together with NAME.key."};
 }
 
 }  // namespace postern::cli

@@ -101,7 +101,7 @@ Source gadget_source(const TrapdoorParams& params, const Arguments& arguments) {
         "--elliptic", "--bottom-stddev", "--tag-weight"})
     arguments.refuse(flag, "does not apply to --gadget, which has no trapdoor; leave it out");
   const Gadget& gadget = params.gadget();
-  const SamplerOptions options = chosen_sampler(arguments);
+  const SamplerOptions options = chosen_sampler(params, arguments);
   const Precision precision = options.precision.value_or(detail::default_precision(params));
   return {gadget.matrix(params.rank()),
           std::vector(params.rank() * gadget.digits(), gadget.stddev()), "",
@@ -136,7 +136,7 @@ Poly<> invertible_tag(const Ring& ring, std::size_t weight, Rng& rng) {
 }
 
 SamplerOptions chosen_options(const TrapdoorParams& params, const Arguments& arguments) {
-  SamplerOptions options = chosen_sampler(arguments);
+  SamplerOptions options = chosen_sampler(params, arguments);
   options.method = arguments.choice<PerturbationMethod>(
       "--perturbation", {{"slots", PerturbationMethod::slots},
                          {"sample-pz", PerturbationMethod::sample_pz},

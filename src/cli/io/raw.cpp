@@ -49,10 +49,11 @@ bool is_text(const ByteVector& bytes) {
   });
 }
 
-// No object's base64 starts with two hexadecimal digits, so the start tells the two apart.
-bool starts_like_hex(std::string_view digits) {
-  std::byte first{};
-  return digits.starts_with("0x") || parse_hex(digits.substr(0, 2), {&first, 1});
+// Only the start is asked, so that a slip later on is still reported as one in hex. A key's base64
+// starts so with a chance under 2^-48.
+bool starts_like_hex(std::string_view text) {
+  return text.starts_with("0x") ||
+         text.substr(0, 32).find_first_not_of("0123456789abcdefABCDEF:") == text.npos;
 }
 
 std::optional<ByteVector> from_hex(ByteVector text) {

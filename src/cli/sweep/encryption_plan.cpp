@@ -55,8 +55,7 @@ detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments
     require_complete_ring(arguments);
     std::ranges::move(ring_axes(arguments), std::back_inserter(result.axes));
   } else {
-    arguments.refuse("--bottom-stddev",
-                     "needs a ring; give --n and --bits, or --elliptic to search");
+    refuse_bottom_in_search(arguments);
   }
   std::ranges::move(kind_axes(arguments), std::back_inserter(result.axes));
   return result;
@@ -65,6 +64,13 @@ detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments
 std::vector<std::string> takers(std::vector<std::string> schemes, std::string_view flag) {
   std::erase_if(schemes, [&](const std::string& scheme) { return !takes_flag(scheme, flag); });
   return schemes;
+}
+
+// The schemes that can use the flag. Only those that hash their targets can use every kind.
+std::vector<std::string> servers_of(const std::string& flag) {
+  const bool is_kind = std::ranges::count(kind_flags(), flag, &Flag::name) != 0;
+  const auto serves = [&](const auto& set) { return !is_kind || set.entry->facts.hashed_targets; };
+  return takers(encryption_names(serves), flag);
 }
 
 // Only these get columns, so that a sweep without them can resume a file that has none.
@@ -90,6 +96,8 @@ bool repeats_their_families(const std::vector<std::string>& schemes, const Argum
 void measure_point(SweepRow& row) {
   const detail::SweepPoint& point = row.state(detail::kInternal).point;
   const EncryptionParams params = params_of(point.arguments);
+  if (const auto& trapdoor = params.trapdoor_params())
+    row.state(detail::kInternal).cells.set("family", family_name(trapdoor->family()));
   const ThreadLimit threads = claim_threads(point);
   detail::measure_encryption(params, row);
 }
@@ -114,7 +122,7 @@ detail::SweepPlan encryption_plan(const std::vector<std::string>& schemes,
         !(flag.name == "--family" && repeats_their_families(schemes, arguments)))
       arguments.refuse(flag.name, concat("is not for ", join(schemes, " or "),
                                          "; leave it out, or choose one of ",
-                                         join(takers(encryption_names(), flag.name), ", ")));
+                                         join(servers_of(flag.name), ", ")));
     axis_names.push_back(detail::column_of_flag(flag.name));
   }
   const std::vector<Arguments> families = for_each_family(arguments);

@@ -66,8 +66,10 @@ std::vector<detail::ListedAxis> kind_axes(const Arguments& arguments) {
   std::vector<detail::ListedAxis> axes;
   for (const Flag& flag : kind_flags()) {
     if (!arguments.has(flag.name) || !applies(flag.name, arguments)) continue;
-    const std::string list = arguments.text(flag.name);
-    axes.push_back(axis_of(flag.name, flag.name == "--elliptic" && list.empty() ? "yes" : list));
+    const auto& values = axes.emplace_back(axis_of(flag.name, arguments.text(flag.name))).values;
+    if (std::ranges::count(values, "no", &Record::Field::text) != 0)
+      arguments.refuse("--bottom-stddev",
+                       "makes every point elliptic; leave out it or --elliptic no");
   }
   return axes;
 }
@@ -98,13 +100,19 @@ detail::PointKey key_without_defaults(std::string_view label) {
   const bool default_width_is_fixed = words.find("statistical") == std::string::npos;
   static const std::string kDefaultWidth =
       "trapdoor-stddev=" + exact_text(Stddev::smoothing().value());
+  const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
+  const std::vector<std::string> all = detail::label_words(words);
+  const bool is_named = !all.empty() && all.front() != kCustomScheme && !has("elliptic=yes") &&
+                        !has("bottom-stddev=");
+  const std::string default_precision =
+      is_named || has("family=ntru") ? "precision=high" : "precision=standard";
   detail::PointKey key;
-  for (const std::string& word : detail::label_words(words)) {
+  for (const std::string& word : all) {
     const auto sides = split(word, "=");
     if (sides.size() == 2 && sides[0] == "threads") {
       key.threads = sides[1];
     } else if (!(sides.size() == 2 && sides[1] == default_of(concat("--", sides[0]))) &&
-               !(default_width_is_fixed && word == kDefaultWidth)) {
+               word != default_precision && !(default_width_is_fixed && word == kDefaultWidth)) {
       key.parameters += word;
     }
   }

@@ -98,8 +98,7 @@ detail::SchemeAxes axes_of(const std::string& scheme, const Arguments& arguments
 // The arguments under each family that the scheme is to be measured with.
 std::vector<Arguments> families_of(const std::string& scheme, Arguments arguments) {
   if (scheme == kCustomScheme) return for_each_family(arguments);
-  const auto family = static_cast<std::size_t>(TrapdoorParams::named(scheme).family());
-  arguments.set("--family", family_names()[family]);
+  arguments.set("--family", family_name(TrapdoorParams::named(scheme).family()));
   return {arguments};
 }
 

@@ -86,7 +86,7 @@ ByteVector secret_bytes(const Layout& layout, const Trapdoor& trapdoor) {
 }
 
 // The format has no room for the secret that keys the streams of signing, so that is a hash of the
-// key. It covers F, since with another F one stream would give two answers to one target.
+// key.
 SigningKey key_of(const Trapdoor& trapdoor, std::span<const std::byte> raw) {
   detail::SecretBytes<32> secret;
   detail::Shake256::for_purpose("falcon signing secret").field(raw).squeeze(secret.bytes);

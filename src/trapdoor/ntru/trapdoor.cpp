@@ -13,7 +13,18 @@ namespace {
 struct Key {
   PublicMatrix a;
   NtruBasis basis;
+  SecretBytes<32> digest;
 };
+
+// Many bases have one h, such as its negation, and under each the same noise gives another
+// preimage.
+SecretBytes<32> digest_of(const NtruBasis& basis) {
+  std::vector<std::int64_t> all = above(basis.f, basis.g, basis.big_f).to_int64();
+  SecretBytes<32> digest;
+  digest.bytes = sha256(std::as_bytes(std::span(all)));
+  wipe(all.data(), std::span(all).size_bytes());
+  return digest;
+}
 
 FamilySampler::Settings checked_settings(const TrapdoorParams& params,
                                          const SamplerOptions& options) {
@@ -52,6 +63,7 @@ class NtruFamily final : public FamilySampler {
   Settings settings() const noexcept override { return settings_; }
   double cap() const noexcept override { return key_->a.params().trapdoor_cap(); }
   const Integer& bound() const noexcept override { return bound_; }
+  SecretBytes<32> secret_digest() const override { return key_->digest; }
   double norm_bound() const override {
     const TrapdoorParams& params = key_->a.params();
     return params.norm_bound() * (settings_.stddev.value() / params.stddev().value());
@@ -67,15 +79,6 @@ class NtruFamily final : public FamilySampler {
  private:
   Offline draw_offline(Rng& stream) const override { return sampler_->draw_noise(stream); }
 
-  // F is hashed too: with another, the same noise would give another preimage.
-  SecretBytes<32> secret_digest() const override {
-    std::vector<std::int64_t> all = above(basis().f, basis().g, basis().big_f).to_int64();
-    SecretBytes<32> digest;
-    Shake256::for_purpose("ntru digest").field(std::as_bytes(std::span(all))).squeeze(digest.bytes);
-    wipe(all.data(), std::span(all).size_bytes());
-    return digest;
-  }
-
   Handle<Key> key_;
   Settings settings_;
   Integer bound_;
@@ -83,8 +86,9 @@ class NtruFamily final : public FamilySampler {
 };
 
 Trapdoor trapdoor_of(const TrapdoorParams& params, NtruKey key) {
-  const auto whole = Handle<Key>::make(
-      Key{ntru_matrix(params, declassified(Matrix<>(key.h.matrix()))), std::move(key.basis)});
+  const SecretBytes<32> digest = digest_of(key.basis);
+  const auto whole = Handle<Key>::make(Key{
+      ntru_matrix(params, declassified(Matrix<>(key.h.matrix()))), std::move(key.basis), digest});
   return {kInternal, PreimageSampler(Handle<FamilySampler>(
                          std::make_shared<const NtruFamily>(whole, SamplerOptions())))};
 }

@@ -67,7 +67,8 @@ Stddev checked_width(std::optional<Stddev> chosen, Stddev least) {
 }
 
 Precision default_precision(const TrapdoorParams& params) {
-  return params.name() == "gpv" ? Precision::standard : Precision::high;
+  // NTRU draws no wide integers, so there it costs little.
+  return is_ntru(params) || params.name() != "gpv" ? Precision::high : Precision::standard;
 }
 
 struct PerturbationSampler::State {

@@ -35,7 +35,7 @@ struct SamplerOptions {
   /// narrower bottom needs a wider top.
   std::optional<Stddev> bottom_stddev{};
   GadgetMethod gadget_method = GadgetMethod::klein;
-  /// The default is high for the parameters of a named set, and otherwise standard.
+  /// The default is high for NTRU and for the parameters of a named set, and otherwise standard.
   std::optional<Precision> precision{};
 };
 

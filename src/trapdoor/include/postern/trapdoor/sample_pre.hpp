@@ -41,10 +41,10 @@ class SamplePre final : public FamilySampler {
   double norm_bound() const override;
   const Integer& bound() const noexcept override { return exact_bound_; }
   Handle<FamilySampler> with_options(const SamplerOptions& options) const override;
+  SecretBytes<32> secret_digest() const override;
 
  private:
   Offline draw_offline(Rng& stream) const override { return sample_p_.sample(stream); }  // SampleP
-  SecretBytes<32> secret_digest() const override { return secret_->w.top.digest(); }
 
   Handle<TrapdoorSecret> secret_;
   PerturbationSampler sample_p_;

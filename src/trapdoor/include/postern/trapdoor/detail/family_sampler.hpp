@@ -46,6 +46,8 @@ class FamilySampler : public std::enable_shared_from_this<FamilySampler> {
                  std::string_view purpose = "preimage") const;
   // Two samplers that differ in a setting must never share a stream.
   void absorb_settings(Shake256& hash) const;
+  // Of all the trapdoor that its matrix and the settings leave open, and as secret.
+  virtual SecretBytes<32> secret_digest() const = 0;
   // Adds the system's entropy to `rng`, and gives the perturbation a nonce.
   Perturbation perturb_offline(Rng& rng) const;
 
@@ -54,7 +56,6 @@ class FamilySampler : public std::enable_shared_from_this<FamilySampler> {
 
  protected:
   virtual Offline draw_offline(Rng& stream) const = 0;
-  virtual SecretBytes<32> secret_digest() const = 0;
   // Throws, and leaves the perturbation as it was, unless it is this sampler's and unspent.
   Offline spend(Perturbation&& perturbation) const;
 
