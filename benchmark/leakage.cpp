@@ -142,7 +142,7 @@ Subject decapsulation(const DecryptionKey& key) {
             Seed flips{};
             flips.fill(static_cast<std::byte>(input.varied));
             std::vector<CpaCiphertext> parts = valid.parts();
-            parts[0].carrier = add_message(parts[0].carrier, flips);
+            parts[0].carrier = add_message(parts[0].carrier, flips, key.params().facts().code);
             return [=, sent = Ciphertext(valid.params(), valid.key_fingerprint(), valid.label(),
                                          parts)] { key.decapsulate(sent); };
           }};
@@ -150,7 +150,10 @@ Subject decapsulation(const DecryptionKey& key) {
 
 std::vector<Subject> subjects(Rng& rng) {
   const auto gpv = TrapdoorParams::named("gpv-128");
-  const MasterKey authority = detail::generate_master_key(EncryptionParams::named("ibe-128"), rng);
+  const auto identity_key = [&](const char* set) {
+    const MasterKey authority = detail::generate_master_key(EncryptionParams::named(set), rng);
+    return detail::derive_identity_key(authority, Label::identity("name"));
+  };
   return {control(),
           sampler<double>("sample_normal", [](auto& out, Rng& from) { sample_normal(out, from); }),
           integers("IntegerGaussian, 0.5", 0.5),
@@ -165,7 +168,8 @@ std::vector<Subject> subjects(Rng& rng) {
           signer<FiatShamir>("bliss-b-1"),
           signer<FiatShamir>("ring-tesla-2"),
           decapsulation(DecryptionKey::generate(EncryptionParams::named("kem-128"), rng)),
-          decapsulation(detail::derive_identity_key(authority, Label::identity("name")))};
+          decapsulation(identity_key("ibe-128")),
+          decapsulation(identity_key("ntru-ibe-128"))};
 }
 
 using Times = std::array<std::vector<double>, 2>;  // Of each class, in nanoseconds.

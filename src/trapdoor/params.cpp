@@ -128,6 +128,23 @@ TrapdoorParams TrapdoorParams::named(std::string_view name) {
                               detail::join(names(), ", ")));
 }
 
+TrapdoorParams TrapdoorParams::stored(detail::Internal, const TrapdoorSpec& spec,
+                                      DecidedWidths widths) {
+  std::optional<TrapdoorParams> found;
+  for_each_set([&](const auto& set, std::size_t index) {
+    if (spec.degree != set.degree || spec.moduli.size() != 1 || spec.moduli[0] != set.modulus)
+      return;
+    const TrapdoorParams& kept = kept_params(index, set);
+    if (spec.family != kept.family()) return;
+    if (detail::is_ntru(kept)) widths.trapdoor_stddev = kept.trapdoor_stddev();  // Never stored.
+    if (widths == kept.widths() && spec.rank == kept.rank() &&
+        spec.dropped_digits == kept.dropped_digits() && spec.construction == kept.construction() &&
+        (detail::is_ntru(kept) || spec.base == kept.gadget().base()))
+      found = kept;
+  });
+  return found ? *found : TrapdoorParams(detail::kInternal, spec, widths);
+}
+
 std::vector<std::string> TrapdoorParams::names() {
   std::vector<std::string> result;
   for_each_set([&](const auto& set, std::size_t /*index*/) { result.emplace_back(set.name); });

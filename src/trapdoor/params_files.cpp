@@ -108,9 +108,7 @@ TrapdoorParams Codec<TrapdoorParams>::read(FieldReader& in, std::string_view /*s
   }
   const DecidedWidths widths = base ? read_gadget(in, spec) : read_ntru(in);
   in.end();
-  const TrapdoorParams params(kInternal, spec, widths);
-  // A named set already has its tables.
-  return params.name() == "gpv" ? params : TrapdoorParams::named(params.name());
+  return TrapdoorParams::stored(kInternal, spec, widths);
 }
 
 }  // namespace postern::detail

@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <memory>
+#include <utility>
 
 #include "postern/support/detail/bit_stream.hpp"
 #include "postern/support/error.hpp"
@@ -103,6 +104,22 @@ void require_bits(const BitReader& reader, std::size_t count, std::size_t bits_e
                          reader.bits_left() / 8, " bytes remain"));
 }
 
+// get_unary for each value, but with one load for all the ones in a word.
+void get_unaries(BitReader& reader, std::span<std::uint64_t> values) {
+  std::uint64_t zeros = 0;  // Since the last one.
+  for (auto next = values.begin(); next != values.end();) {
+    if (reader.overran()) finish_reading(reader);  // Which refuses it.
+    std::size_t used = 0;
+    for (std::uint64_t word = reader.ahead() & low_mask(BitReader::kPeekBits);
+         word != 0 && next != values.end(); word &= word - 1) {
+      const auto at = static_cast<std::size_t>(std::countr_zero(word));
+      *next++ = std::exchange(zeros, 0) + at - std::exchange(used, at + 1);
+    }
+    if (used == 0) zeros += used = BitReader::kPeekBits;
+    reader.skip(used);
+  }
+}
+
 using BigNumber = std::unique_ptr<BIGNUM, decltype(&BN_clear_free)>;
 
 BigNumber own(BIGNUM* number) {
@@ -188,11 +205,9 @@ LimbBuffer unpack_rice(std::span<const std::byte>& in, std::size_t count) {
   const std::size_t shift = reader.get(kRiceParameterBits);
   require_bits(reader, count, shift + 2);
   Buffer<std::uint64_t> highs(count);
+  get_unaries(reader, highs);
   std::uint64_t merged = 0;
-  for (std::uint64_t& high : highs) {
-    high = reader.get_unary();
-    merged |= high;
-  }
+  for (const std::uint64_t high : highs) merged |= high;
   const std::size_t bits = shift + static_cast<std::size_t>(std::bit_width(merged));
   if (bits > kMaxStoredEntryBits)
     throw_damaged(concat("an array has ", bits, "-bit values, past the limit of ",

@@ -130,6 +130,9 @@ class TrapdoorParams {
   /// @cond Internal
   TrapdoorParams(detail::Internal, const TrapdoorSpec& spec,
                  const std::optional<detail::DecidedWidths>& widths);
+  // The same, but a named set is recognised before any work, and keeps its tables.
+  static TrapdoorParams stored(detail::Internal, const TrapdoorSpec& spec,
+                               detail::DecidedWidths widths);
   /// @endcond
 
  private:
