@@ -60,8 +60,8 @@ std::vector<std::string> Gpv::names() {
 
 TrapdoorParams Gpv::params(const std::string& name, const Arguments& arguments) {
   if (name == kCustomScheme) return TrapdoorParams(chosen_spec(arguments));
+  if (!chose_elliptic(arguments)) return TrapdoorParams::named(name);
   const TrapdoorParams set = TrapdoorParams::named(name);
-  if (!chose_elliptic(arguments)) return set;
   detail::require_gadget(set, "preimages of two widths");
   return TrapdoorParams(with_chosen_widths({.degree = set.ring().degree(),
                                             .moduli = set.ring().moduli(),
