@@ -100,9 +100,7 @@ TEST(TruncatedGadget, AnswersAReplayAlikeOrWithAnotherPerturbation) {
     Rng again = Rng::from_seed("replayed");
     return key.sample_preimage(u, again);
   };
-  const auto tagged = [&, &key = trapdoor](int h) {
-    return key.with_tag(Poly<>::constant(params.ring(), h));
-  };
+  const auto tagged = [&](int h) { return trapdoor.with_tag(Poly<>::constant(params.ring(), h)); };
   for (const int h : {1, -1})
     EXPECT_EQ(replayed(tagged(h)), replayed(loaded<Trapdoor>(stored(tagged(h))))) << h;
   EXPECT_EQ(replayed(tagged(1)), replayed(import_trapdoor(params, matrix, trapdoor.reveal())));

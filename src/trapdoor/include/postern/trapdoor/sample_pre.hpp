@@ -71,9 +71,9 @@ inline ShortMatrix SamplePre::operator()(const Matrix<>& u, Perturbation&& pertu
   const TruncatedGadget g(secret_->a.params());
   // H^-1 A p needs no target either, so it was computed with p.
   auto [p, h_inverse_a_p] = std::get<PerturbationSampler::Parts>(spend(std::move(perturbation)));
-  const auto sample_g = [&, &p = p, &image = h_inverse_a_p](const Matrix<>& target) {
-    const Matrix<> v = tag == nullptr ? secret_->h.inverse_times(target) - image
-                                      : tag->gadget_target(target, p, image);
+  const auto sample_g = [&](const Matrix<>& target) {
+    const Matrix<> v = tag == nullptr ? secret_->h.inverse_times(target) - h_inverse_a_p
+                                      : tag->gadget_target(target, p, h_inverse_a_p);
     return g.sample_preimage(v, stream, options_.gadget_method, sample_p_.precision());
   };
 
