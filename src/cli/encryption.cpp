@@ -226,7 +226,7 @@ Label chosen_label(const Arguments& arguments, const EncryptionParams& params, L
 Record describe(const EncryptionParams& params) {
   Record facts = describe(params.ring());
   if (const auto& trapdoor = params.trapdoor_params()) {
-    facts.set("family", family_names()[static_cast<std::size_t>(trapdoor->family())]);
+    facts.set("family", family_name(trapdoor->family()));
     if (detail::is_ntru(*trapdoor)) {
       facts.set_real("key_recovery_bits", tenths(estimate_security(*trapdoor).key_recovery_bits));
     } else {

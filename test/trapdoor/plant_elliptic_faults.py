@@ -16,8 +16,8 @@ WEIGHT = "weight = -centre_scale * s_b * s_b;"
 S_T = "widths.top.value()"
 WEIGHT_AT_S_T = f"weight = 1 / (1 / (alpha * alpha) - 1 / ({S_T} * {S_T}));"
 CENTRE_AT_S_T = f"centre_scale = -alpha * alpha / ({S_T} * {S_T} - alpha * alpha);"
-SHAPED = "{field, Stddev(e), digits * digits, &gram, precision}"
-MEAN = "Stddev(std::sqrt(e * e - digits * digits * tag->squared_norm().to_double()))"
+SHAPED = "{field, Stddev(e), digits * digits, &tag->gram(), precision}"
+MEAN = "Stddev(std::sqrt(e * e - digits * digits * tag->matrix().squared_norm().to_double()))"
 ALPHA = "params.gadget().stddev().value()"
 
 # Name: the right text, and the wrong one.
@@ -25,7 +25,7 @@ FAULTS = {
     "top_width_in_covariance": (WEIGHT, WEIGHT_AT_S_T),
     "top_width_in_centre": (WEIGHT, WEIGHT + CENTRE_AT_S_T),
     "no_centre": (WEIGHT, WEIGHT + "centre_scale = 0;"),
-    "mean_of_the_tag": (SHAPED, f"{{field, {MEAN}, 0, &gram, precision}}"),
+    "mean_of_the_tag": (SHAPED, f"{{field, {MEAN}, 0, &tag->gram(), precision}}"),
     "lowest_digit_not_taken_off": (
         SHAPED,
         SHAPED.replace("digits * digits", f"digits * digits - {ALPHA} * {ALPHA}"),

@@ -3,7 +3,6 @@
 
 #include "ntru/sampler.hpp"
 #include "postern/lattice/blocks.hpp"
-#include "postern/support/detail/declassify.hpp"
 #include "postern/support/error.hpp"
 #include "postern/trapdoor/detail/ntru.hpp"
 
@@ -87,8 +86,8 @@ class NtruFamily final : public FamilySampler {
 
 Trapdoor trapdoor_of(const TrapdoorParams& params, NtruKey key) {
   const SecretBytes<32> digest = digest_of(key.basis);
-  const auto whole = Handle<Key>::make(Key{
-      ntru_matrix(params, declassified(Matrix<>(key.h.matrix()))), std::move(key.basis), digest});
+  const auto whole =
+      Handle<Key>::make(Key{ntru_matrix(params, key.h.matrix()), std::move(key.basis), digest});
   return {kInternal, PreimageSampler(Handle<FamilySampler>(
                          std::make_shared<const NtruFamily>(whole, SamplerOptions())))};
 }

@@ -39,17 +39,14 @@ struct DigitMask::State {
       return;
     }
     const Field& field = tables_of(params.ring()).field();
-    tag = tag_in->centred().tightened();
-    const SlotMatrix& gram =
-        transformed.emplace(checked_tag(*tag, params.ring(), params.tag_bound())).gram();
-    shaped = make_slot_sampler({field, Stddev(e), digits * digits, &gram, precision});
+    tag = checked_tag(tag_in->centred().tightened(), params.ring(), params.tag_bound());
+    shaped = make_slot_sampler({field, Stddev(e), digits * digits, &tag->gram(), precision});
   }
 
   Shape shape;
   Integer bound;
   std::optional<Ladder> spherical;  // Without a tag.
-  std::optional<ShortMatrix> tag;
-  std::optional<CappedMatrix> transformed;          // The same tag.
+  std::optional<CappedMatrix> tag;
   std::unique_ptr<const CorrelatedSampler> shaped;  // For as many rows as the tag has.
 };
 
@@ -57,7 +54,7 @@ DigitMask::DigitMask(const TrapdoorParams& params, const Matrix<>* tag, Precisio
     : state_(Handle<State>::make(params, tag, precision)) {}
 
 ShortMatrix DigitMask::sample(Rng& stream) const {
-  const auto& [shape, bound, spherical, tag, transformed, shaped] = *state_;
+  const auto& [shape, bound, spherical, tag, shaped] = *state_;
   Grid mask(shape, limbs_for(bound));
   if (spherical) spherical->fill(mask.all(), stream);
   for (std::size_t row = 0; tag && row < shape.rows; row += tag->rows()) {
@@ -68,7 +65,7 @@ ShortMatrix DigitMask::sample(Rng& stream) const {
 }
 
 ShortMatrix DigitMask::tag_times(ShortMatrix column) const {
-  const std::optional<CappedMatrix>& tag = state_->transformed;
+  const std::optional<CappedMatrix>& tag = state_->tag;
   if (!tag) return column;
   return tag->rows() == column.rows() ? *tag * column : transpose(*tag * transpose(column));
 }
