@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "arguments.hpp"
 #include "postern/version.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 

@@ -4,12 +4,12 @@
 #include <map>
 
 #include "io/key_pair.hpp"
-#include "io/progress.hpp"
 #include "io/streams.hpp"
 #include "io/text.hpp"
 #include "postern/support/detail/links.hpp"
 #include "postern/sweep/detail/axes.hpp"
 #include "schemes.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 namespace {

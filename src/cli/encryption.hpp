@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "command.hpp"
-#include "io/record.hpp"
 #include "postern/pke/detail/registry.hpp"
 #include "postern/pke/files.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 

@@ -23,6 +23,7 @@ Program describe_program() {
           .footer =
               "Example:\n  postern demo\n\n"
               "Every command has its own --help. A file named - is standard input or output.\n"
+              "With the Python package, postern plot draws the rows of a sweep.\n"
               "Exit status: 0 success, 1 a bad signature or ciphertext, 2 anything else.\n"
               "POSTERN_SIMD=portable|avx2|avx512|neon caps the instruction set.",
           .version = concat("postern ", kVersion, " (", instruction_set(), ")"),

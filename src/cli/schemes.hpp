@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "command.hpp"
-#include "io/record.hpp"
 #include "postern/postern.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 

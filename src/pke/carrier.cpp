@@ -67,12 +67,6 @@ Poly<> as_sent(const EncryptionSetting& setting, const Poly<>& carrier) {
   return expand(facts, compress(facts, carrier), carrier.ring());
 }
 
-std::size_t residue_bits(const Ring& ring) {
-  std::size_t bits = 0;
-  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
-  return bits;
-}
-
 std::size_t stored_carrier_bits(const EncryptionSetting& setting) {
   const SchemeFacts& facts = facts_of(setting);
   return places_of(facts.code).count * facts.carrier_bits.value_or(residue_bits(setting.ring()));

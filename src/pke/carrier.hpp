@@ -17,8 +17,6 @@ void require_carrier_ring(const SchemeFacts& facts, const Ring& ring);
 // Timing: no branch or address follows a coefficient.
 Poly<> as_sent(const EncryptionSetting& setting, const Poly<>& carrier);
 
-// Of one coefficient, as files store it.
-std::size_t residue_bits(const Ring& ring);
 std::size_t stored_carrier_bits(const EncryptionSetting& setting);
 
 void write_carrier(FieldWriter& out, const EncryptionSetting& setting, const Poly<>& carrier);

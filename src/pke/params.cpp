@@ -1,4 +1,5 @@
 #include "postern/pke/params.hpp"
+#include "postern/lattice/files.hpp"
 
 #include <algorithm>
 #include <cmath>

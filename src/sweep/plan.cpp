@@ -61,6 +61,14 @@ Record measured_row(RowState state) {
   }
 }
 
+void report_start(const RowFile& rows, const std::vector<SweepPoint>& points, const Shard& shard) {
+  if (shard.automatic)
+    report(concat("shard ", shard.index, "/", shard.count, " writes to ", rows.name()));
+  const auto listed = [&](const SweepPoint& point) { return rows.lists(point); };
+  if (const auto count = std::ranges::count_if(points, listed); count > 0)
+    report(concat(count, " of ", points.size(), " points are already in ", rows.name()));
+}
+
 }  // namespace
 
 ThreadLimit claim_threads(const SweepPoint& point) {
@@ -81,28 +89,35 @@ std::vector<Flag> sweep_flags() {
           {"--min-time", "SECONDS", "Least time behind each median (default: 0.1)"}};
 }
 
-void run_plan(const SweepPlan& plan, const Arguments& arguments) {
+void run_plan(const SweepPlan& plan, const Arguments& arguments, const SweepWatcher* watcher) {
   const Effort effort = chosen_effort(arguments);
   const Shard shard = chosen_shard(arguments);
   const std::vector<SweepPoint> points = shard_points(plan, arguments, shard);
   const Record machine = describe_machine();
-  RowFile rows(plan.layout, arguments, shard, machine);
-  if (shard.automatic)
-    report(concat("shard ", shard.index, "/", shard.count, " writes to ", rows.name()));
-  const auto listed = [&](const SweepPoint& point) { return rows.lists(point); };
-  if (const auto count = std::ranges::count_if(points, listed); count > 0)
-    report(concat(count, " of ", points.size(), " points are already in ", rows.name()));
+  std::optional<RowFile> rows;
+  if (watcher == nullptr || arguments.has("--out") || arguments.has("--resume"))
+    rows.emplace(plan.layout, arguments, shard, machine);
+  if (watcher == nullptr) report_start(*rows, points, shard);
 
-  for (std::size_t done = 0; done < points.size(); ++done) {
+  std::size_t done = 0;
+  const auto tell_progress = [&] {
+    if (watcher != nullptr && watcher->progress) watcher->progress(done, points.size());
+  };
+  for (; done < points.size(); ++done) {
     const SweepPoint& point = points[done];
-    if (!rows.needs(point)) continue;
-    std::optional<ProgressBar> bar(std::in_place, done, points.size(), point.label);
-    Record row =
-        measured_row({plan, point, effort, point_rng(plan, point, arguments), point.cells});
+    if (rows && !rows->needs(point)) continue;
+    tell_progress();
+    std::optional<ProgressBar> bar;
+    if (watcher == nullptr) bar.emplace(done, points.size(), point.label);
+    Record row = measured_row(
+        {plan, point, effort, point_rng(plan, point, arguments), point.cells, tell_progress});
     bar.reset();
-    rows.add(point, row.set("point", point.label).set_all(machine));
+    row.set("point", point.label).set_all(machine);
+    if (rows) rows->add(point, row);
+    if (watcher != nullptr) watcher->take(row);
   }
-  rows.close();
+  if (rows) rows->close();
+  tell_progress();
 }
 
 }  // namespace postern::detail

@@ -65,18 +65,45 @@ SweepPlan plan_of(const Sweep& sweep, const Arguments& arguments) {
           }};
 }
 
-void run_with_words(const Sweep& sweep, const std::vector<std::string>& words) {
+Arguments checked_arguments(const Sweep& sweep, const std::vector<std::string>& words) {
   require_usable_names(sweep, common_flags());
   if (!sweep.measure)
     throw UsageError(concat("the sweep ", quote(sweep.name), " has no function; set its measure"));
   Arguments arguments = read_flags(all_flags(sweep), words);
+  if (!arguments.has("--help")) arguments.bind_seed("sweep");
+  return arguments;
+}
+
+void run_with_words(const Sweep& sweep, const std::vector<std::string>& words) {
+  const Arguments arguments = checked_arguments(sweep, words);
   if (arguments.has("--help")) return print(help_of(sweep));
-  arguments.bind_seed("sweep");
   run_plan(plan_of(sweep, arguments), arguments);
+}
+
+SweepCell cell_of(const Record::Field& field) {
+  if (const auto* integer = std::get_if<Integer>(&field.number)) return *integer;
+  if (const auto* real = std::get_if<double>(&field.number)) return *real;
+  return field.text.empty() ? SweepCell() : field.text;
 }
 
 }  // namespace
 }  // namespace detail
+
+SweepTable measure_sweep(const Sweep& sweep, const std::vector<std::string>& words,
+                         const SweepProgress& progress) {
+  const detail::Arguments arguments = detail::checked_arguments(sweep, words);
+  arguments.refuse("--help", "is for run_sweep; leave it out");
+  const detail::SweepPlan plan = detail::plan_of(sweep, arguments);
+  SweepTable table{plan.layout.names()};
+  const auto take = [&](const detail::Record& row) {
+    std::vector<SweepCell>& cells = table.rows.emplace_back();
+    for (const std::string& column : table.columns)
+      cells.push_back(detail::cell_of(row.field(column)));
+  };
+  const detail::SweepWatcher watcher{progress, take};
+  detail::run_plan(plan, arguments, &watcher);
+  return table;
+}
 
 int run_sweep(const Sweep& sweep, std::vector<std::string> words) {
   try {

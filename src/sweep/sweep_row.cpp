@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "postern/support/detail/text.hpp"
@@ -73,9 +72,6 @@ void SweepRow::set(std::string_view column, std::string_view text) {
 }
 
 void SweepRow::set_real(std::string_view column, double value) {
-  // JSON has no such numbers.
-  if (std::isnan(value)) return set(column, "nan");
-  if (std::isinf(value)) return set(column, value < 0 ? "-inf" : "inf");
   require_declared(*state_, column);
   state_->cells.set_real(column, value);
 }
@@ -87,6 +83,7 @@ void SweepRow::set_time(std::string_view column, const std::function<void()>& fi
   SpareRng spare(rng());
   bool first = true;
   const auto next_run = [&] {
+    state_->tell_progress();
     if (std::exchange(first, false)) return &first_run;
     spare.put_in_place();
     return &later_run;

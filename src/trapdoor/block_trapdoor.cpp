@@ -19,8 +19,6 @@ using detail::FieldWriter;
 using detail::Internal;
 using detail::kInternal;
 
-constexpr std::size_t kMaxSharedColumns = std::size_t{1} << 32;  // As for any stored matrix.
-
 // Checks block i of a list that will have `count`.
 template <class Block>
 void require_fitting(const std::vector<Block>& blocks, std::size_t i, std::size_t count) {
@@ -130,7 +128,7 @@ std::pair<std::vector<Block>, Matrix<>> read_parts(FieldReader& in, std::string_
   }
   in.end();
   const std::size_t rows = checked_rows(blocks);
-  const std::size_t cols = in.number_in("shared_columns", 1, kMaxSharedColumns);
+  const std::size_t cols = in.number_in("shared_columns", 1, detail::kMaxStoredRows);
   Matrix<> shared = detail::read_residues(in, "shared", blocks.front().params().ring(), rows, cols);
   return {std::move(blocks), std::move(shared)};
 }

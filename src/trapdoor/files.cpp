@@ -14,8 +14,6 @@ Matrix<> uniform_block(const PublicMatrix& matrix) {
   return matrix.col_range(matrix.rows(), matrix.params().trapdoor_rows() - matrix.rows());
 }
 
-constexpr std::size_t kMaxStoredColumns = std::size_t{1} << 32;
-
 // Loading factors T T*, at a cost that grows with the cube of the rows. So a trapdoor may be tall
 // only as far as its file is long. 64 rows a column suit a statistical key of any base up to 2^64,
 // and each row has `bits_beside` more bits in the columns of a matrix that is written out.
@@ -103,7 +101,7 @@ void write_whole_matrix(FieldWriter& out, const PublicMatrix& matrix) {
 PublicMatrix read_whole_matrix(FieldReader& in, std::string_view scheme) {
   const TrapdoorParams params = Codec<TrapdoorParams>::read(in, scheme);
   if (is_ntru(params)) throw_damaged("field 'seeded' is 0, which no NTRU key has");
-  const std::size_t columns = in.number_in("columns", 1, kMaxStoredColumns);
+  const std::size_t columns = in.number_in("columns", 1, kMaxStoredRows);
   return checked_if_it_has_digest(
       in, {kInternal, params, read_residues(in, "matrix", params.ring(), params.rank(), columns)});
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "postern/lattice/files.hpp"
 #include "postern/trapdoor/files.hpp"
 #include "postern/trapdoor/security.hpp"
 #include "postern/trapdoor/widths.hpp"
@@ -54,10 +55,8 @@ std::size_t secret_key_bytes(const TrapdoorParams& params) {
 
 std::size_t public_key_bytes(const TrapdoorParams& params) {
   const bool ntru = detail::is_ntru(params);
-  std::size_t residue_bits = 0;
-  for (const Integer& modulus : params.ring().moduli()) residue_bits += (modulus - 1).bit_length();
   const Integer row = Integer(params.ring().degree()) * (ntru ? 1 : params.trapdoor_cols());
-  const Integer bytes = (row * params.rank() * residue_bits + 7) / 8;
+  const Integer bytes = (row * params.rank() * detail::residue_bits(params.ring()) + 7) / 8;
   return (ntru ? 0 : kSeedBytes) + static_cast<std::size_t>(bytes.to_int64());
 }
 

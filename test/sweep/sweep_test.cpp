@@ -98,6 +98,46 @@ class OwnSweep : public testing::Test {
   std::string errors;
 };
 
+TEST_F(OwnSweep, GivesItsRowsAsValuesAndPrintsNothing) {
+  sweep.columns = {"real", "large", "infinite", "text", "unset"};
+  sweep.measure = [](SweepRow& row) {
+    row.set("real", row.real("row_length"));
+    if (row.count("row_length") == 8) throw ParameterError("too long");
+    row.set("large", Integer(1) << 80);
+    row.set("infinite", -HUGE_VAL);
+    row.set("text", "12");
+  };
+  testing::internal::CaptureStdout();
+  const SweepTable table = measure_sweep(sweep, {"--threads", "1"});
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
+  ASSERT_EQ(table.rows.size(), 2U);
+  EXPECT_THAT(table.columns, ElementsAre("scheme", "row_length", "mode", "threads", "real", "large",
+                                         "infinite", "text", "unset", "cpu", "instruction_set",
+                                         "version", "point", "reason", "status"));
+  const std::vector<SweepCell> start = {
+      "toy", Integer(4), "a", Integer(1), 4.0, Integer(1) << 80, -HUGE_VAL, "12", {}};
+  EXPECT_TRUE(std::equal(start.begin(), start.end(), table.rows[0].begin()));
+  EXPECT_TRUE(table.rows[1].back() == SweepCell("impossible"));
+}
+
+TEST_F(OwnSweep, TellsItsProgressAndKeepsTheRowsOfAnInterruptedRun) {
+  struct Stop {};
+  std::vector<std::size_t> heard;
+  const auto listen = [&](std::size_t done, std::size_t total) {
+    heard.push_back(done);
+    EXPECT_EQ(total, 2U);
+    if (heard.size() == 4) throw Stop();
+  };
+  sweep.measure = [](SweepRow& row) { row.time("value", [] {}); };
+  const Words words = {"--out=rows.csv", "--resume", "--repeats=2", "--min-time=0"};
+  EXPECT_THROW(measure_sweep(sweep, words, listen), Stop);
+  EXPECT_EQ(measure_sweep(sweep, words, listen).rows.size(), 1U);
+  EXPECT_THAT(heard, ElementsAre(0, 0, 0, 1, 1, 1, 1, 2));
+  EXPECT_EQ(lines_of(contents("rows.csv")).size(), 3U);
+  EXPECT_THROW(measure_sweep(sweep, {"--resume"}), Error);
+  EXPECT_THROW(measure_sweep(sweep, {"--help"}), Error);
+}
+
 TEST_F(OwnSweep, HasOneRowForEachPoint) {
   const auto all = rows({"--mode", "a,b"});
   ASSERT_EQ(all.size(), 4U);

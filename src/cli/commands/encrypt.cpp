@@ -1,11 +1,11 @@
 // encrypt and decrypt.
 #include "commands/commands.hpp"
 #include "encryption.hpp"
-#include "io/progress.hpp"
 #include "io/streams.hpp"
 #include "io/text.hpp"
 #include "postern/pke/stream.hpp"
 #include "schemes.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "commands/commands.hpp"
 #include "encryption.hpp"
-#include "io/progress.hpp"
 #include "io/streams.hpp"
 #include "io/text.hpp"
 #include "postern/pke/authority.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 namespace {

@@ -9,9 +9,9 @@
 #include <string>
 #include <string_view>
 
-#include "arguments.hpp"
 #include "postern/support/storage.hpp"
 #include "postern/sweep/detail/console.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 

@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "io/record.hpp"
 #include "io/text.hpp"
 #include "postern/postern.hpp"
 #include "postern/sweep/detail/timing.hpp"
 #include "samplers.hpp"
+#include "sweep_tools.hpp"
 
 namespace postern::cli {
 

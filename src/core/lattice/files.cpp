@@ -5,8 +5,6 @@
 namespace postern::detail {
 namespace {
 
-constexpr std::size_t kMaxStoredRows = std::size_t{1} << 32;  // And columns.
-
 Dimensions dimensions_of(const Shape& shape) {
   require_entries(shape);
   return {shape.rows, shape.cols, shape.degree};
@@ -43,6 +41,12 @@ void require_reduced(ConstLimbSpan values, const Arithmetic& modulo, std::string
 }
 
 }  // namespace
+
+std::size_t residue_bits(const Ring& ring) {
+  std::size_t bits = 0;
+  for (const Integer& modulus : ring.moduli()) bits += (modulus - 1).bit_length();
+  return bits;
+}
 
 void write_integer(FieldWriter& out, std::string_view name, const Integer& natural) {
   out.natural(name, natural.to_string());

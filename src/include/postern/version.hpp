@@ -1,11 +1,11 @@
 #pragma once
 
 // The build reads the version from these three lines.
-#define POSTERN_VERSION_MAJOR 1
+#define POSTERN_VERSION_MAJOR 2
 #define POSTERN_VERSION_MINOR 0
 #define POSTERN_VERSION_PATCH 0
 
-/// One number to compare: `#if POSTERN_VERSION >= 10200` asks for 1.2.0 or later.
+/// One number to compare: `#if POSTERN_VERSION >= 20100` asks for 2.1.0 or later.
 #define POSTERN_VERSION \
   (POSTERN_VERSION_MAJOR * 10000 + POSTERN_VERSION_MINOR * 100 + POSTERN_VERSION_PATCH)
 

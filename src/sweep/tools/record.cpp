@@ -1,6 +1,7 @@
 #include "postern/sweep/detail/record.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "postern/support/detail/text.hpp"
 #include "postern/sweep/detail/cell_text.hpp"
@@ -9,8 +10,8 @@
 namespace postern::detail {
 
 std::string Record::Field::shown(bool round_reals) const {
-  const std::optional<double> value = round_reals && real ? parse_double(text) : std::nullopt;
-  return value ? rounded_text(*value) : printable(text);
+  const double* real = std::get_if<double>(&number);
+  return round_reals && numeric && real != nullptr ? rounded_text(*real) : printable(text);
 }
 
 Record& Record::put(Field field) {
@@ -24,11 +25,13 @@ Record& Record::set(std::string_view name, std::string text) {
 }
 
 Record& Record::set(std::string_view name, const Integer& value) {
-  return put({std::string(name), value.to_string(), value.bit_length() <= 53});
+  return put({std::string(name), value.to_string(), value, value.bit_length() <= 53});
 }
 
 Record& Record::set_real(std::string_view name, double value) {
-  return put({std::string(name), exact_text(value), /*numeric=*/true, /*real=*/true});
+  // The sign of a NaN means nothing.
+  const std::string text = std::isnan(value) ? "nan" : exact_text(value);
+  return put({std::string(name), text, value, std::isfinite(value)});
 }
 
 Record& Record::set_all(const Record& other) {
@@ -50,7 +53,7 @@ Record Record::select(const std::vector<std::string>& names) const {
 std::string Record::to_json() const {
   std::vector<std::string> members;
   members.reserve(fields_.size());
-  for (const auto& [name, text, numeric, real] : fields_) {
+  for (const auto& [name, text, number, numeric] : fields_) {
     const std::string value = numeric ? text : json_string(text);
     members.push_back(concat(json_string(name), ": ", text.empty() ? "null" : value));
   }

@@ -188,6 +188,8 @@ TEST(Hashing, KeepsLabelsFieldsAndPositionsApart) {
   EXPECT_NE(Xof("tag", "x").bytes(16), detail::library_xof("tag", "x").bytes(16));
   EXPECT_NE(Xof("a", "bc").bytes(16), Xof("ab", "c").bytes(16));
   EXPECT_EQ(Xof("a", "b", 1).bytes(16), Xof("a").add("b").add(1).bytes(16));
+  EXPECT_EQ(Xof("a", "b", 1, 2).bytes(16),
+            Xof("a", [](Xof& xof) { xof.add("b", 1); }, 2).bytes(16));
   const Ring ring = ring_of(256, "257");
   const Matrix<> wide = hash_to_ring(ring, 5, 7, Xof("a"));
   EXPECT_EQ(wide.block(0, 0, 4, 2), hash_to_ring(ring, 4, 2, Xof("a")));

@@ -18,7 +18,7 @@ include(good-guest.cmake)
 list_settings(settings_before)
 if(WAY STREQUAL "find_package")
   # The signer's folder has found it too.
-  find_package(postern 1.0 REQUIRED OPTIONAL_COMPONENTS ntl)
+  find_package(postern 2.0 REQUIRED OPTIONAL_COMPONENTS ntl)
 elseif(WAY STREQUAL "add_subdirectory")
   add_subdirectory(${FROM} postern)
   require_good_guest(${FROM} "${settings_before}")

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "postern/math/integer.hpp"
@@ -108,5 +109,22 @@ struct Sweep {
 int run_sweep(const Sweep& sweep, int argc, const char* const* argv);
 /// The same for the words after the program's name.
 int run_sweep(const Sweep& sweep, std::vector<std::string> words);
+
+/// Nothing, if the column was not set, or its value.
+using SweepCell = std::variant<std::monostate, Integer, double, std::string>;
+
+/// The rows that one call measured. Each has a cell for each column.
+struct SweepTable {
+  std::vector<std::string> columns;
+  std::vector<std::vector<SweepCell>> rows{};
+};
+
+/// Hears how many points are finished: before each point and each timed run, and at the end.
+using SweepProgress = std::function<void(std::size_t done, std::size_t total)>;
+
+/// run_sweep for a program that goes on with the rows. It writes them only to --out, and throws
+/// where run_sweep would return 2. `progress` may end it by throwing, as `measure` may.
+SweepTable measure_sweep(const Sweep& sweep, const std::vector<std::string>& words = {},
+                         const SweepProgress& progress = {});
 
 }  // namespace postern

@@ -9,6 +9,11 @@
 
 namespace postern::detail {
 
+inline constexpr std::size_t kMaxStoredRows = std::size_t{1} << 32;  // And columns.
+
+// Of one coefficient, as files store it.
+std::size_t residue_bits(const Ring& ring);
+
 // The parts that the files of higher layers are made of. Matrices leave their shape to the caller.
 void write_integer(FieldWriter& out, std::string_view name, const Integer& natural);
 Integer read_integer(FieldReader& in, std::string_view name);

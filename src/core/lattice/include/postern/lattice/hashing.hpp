@@ -23,6 +23,9 @@ namespace postern {
 /// A field may also be a matrix, a key, or anything else that can be saved. It enters as a digest
 /// of its kind and its values, which later releases keep. A Poly, a PreparedMatrix and a
 /// PublicMatrix enter as the Matrix that they equal.
+///
+/// Where the number of fields is known only at run time, give a function that takes the Xof and
+/// adds them. It stands for the fields that it adds, in any call that takes fields.
 class Xof {
  public:
   template <class... Fields>
@@ -54,6 +57,7 @@ class Xof {
   void add_field(T number) {
     hash_.field(static_cast<std::uint64_t>(number));
   }
+  void add_field(const std::invocable<Xof&> auto& add_fields) { add_fields(*this); }
   void add_field(const Matrix<>& matrix) { hash_.field(detail::object_digest(matrix).bytes); }
   template <Storable T>
     requires(!detail::InForm<T, Form::coeff> && !std::convertible_to<const T&, Bytes>)

@@ -77,6 +77,12 @@ std::ostream& operator<<(std::ostream& out, const Integer& value);
 
 namespace detail {
 
+// In: the value fits a T.
+template <std::integral T>
+T narrowed(const Integer& value) {
+  return static_cast<T>((value > INT64_MAX ? value - (Integer(1) << 64) : value).to_int64());
+}
+
 Integer power(const Integer& base, std::size_t exponent);
 Integer power_mod(const Integer& base, const Integer& exponent, const Integer& modulus);
 Integer gcd(const Integer& a, const Integer& b);

@@ -72,9 +72,7 @@ T read_label_field(LabelReader& in) {
     };
     return read_all(static_cast<decltype(std::declval<T>().postern_fields())*>(nullptr));
   } else if constexpr (std::integral<T>) {
-    const Integer value =
-        in.integer(+std::numeric_limits<T>::min(), +std::numeric_limits<T>::max());
-    return static_cast<T>((value > INT64_MAX ? value - (Integer(1) << 64) : value).to_int64());
+    return narrowed<T>(in.integer(+std::numeric_limits<T>::min(), +std::numeric_limits<T>::max()));
   } else if constexpr (std::same_as<T, Integer>) {
     return in.integer();
   } else {

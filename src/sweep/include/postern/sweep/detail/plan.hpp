@@ -28,6 +28,13 @@ struct RowState {
   Effort effort;
   Rng rng;
   Record cells;
+  std::function<void()> tell_progress;
+};
+
+// For a caller that takes the rows, and shows the progress itself.
+struct SweepWatcher {
+  SweepProgress progress;
+  std::function<void(const Record& row)> take;
 };
 
 // The point's threads, for as long as the result lives. Throws SystemError if fewer can run.
@@ -35,6 +42,8 @@ struct RowState {
 
 // The flags that run_plan reads, but for --seed and --force, which all commands share.
 std::vector<Flag> sweep_flags();
-void run_plan(const SweepPlan& plan, const Arguments& arguments);
+// With a watcher, it writes rows only to --out.
+void run_plan(const SweepPlan& plan, const Arguments& arguments,
+              const SweepWatcher* watcher = nullptr);
 
 }  // namespace postern::detail

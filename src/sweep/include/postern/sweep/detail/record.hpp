@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "postern/math/integer.hpp"
@@ -15,9 +16,9 @@ class Record {
  public:
   struct Field {
     std::string name;
-    std::string text{};    // Empty if there is no value.
+    std::string text{};                                      // Empty if there is no value.
+    std::variant<std::monostate, Integer, double> number{};  // What the text spells, if any.
     bool numeric = false;  // Whether JSON gives it without quotes.
-    bool real = false;     // Whether it came as a double, which may look like an integer.
 
     // For a terminal.
     std::string shown(bool round_reals) const;
@@ -27,6 +28,7 @@ class Record {
   Record& set(std::string_view name, std::string text);
   // JSON gives integers past 2^53 as strings, which no reader rounds.
   Record& set(std::string_view name, const Integer& value);
+  // And it has no infinity and no NaN, so those become "inf", "-inf" and "nan".
   Record& set_real(std::string_view name, double value);
   Record& set_all(const Record& other);
 

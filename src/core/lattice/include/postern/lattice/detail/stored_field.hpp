@@ -76,8 +76,7 @@ template <std::integral T>
 struct StoredField<T> : StoredField<Integer> {
   static T read(StructReader& from, std::string_view name) {
     using Limits = std::numeric_limits<T>;
-    const Integer value = from.integer(name, Limits::min(), Limits::max());
-    return static_cast<T>((value > INT64_MAX ? value - (Integer(1) << 64) : value).to_int64());
+    return narrowed<T>(from.integer(name, Limits::min(), Limits::max()));
   }
 };
 

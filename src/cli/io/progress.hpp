@@ -1,9 +1,0 @@
-#pragma once
-
-#include "postern/sweep/detail/progress.hpp"
-
-namespace postern::cli {
-
-using detail::ProgressBar;
-
-}  // namespace postern::cli
