@@ -116,12 +116,7 @@ check_other_users() {
 # The build type None leaves postern unoptimised, which saves minutes.
 check_subprojects() {
   local source=$work/postern
-  mkdir "$source"
-  project_files -true | xargs -d '\n' cp --parents -t "$source"
-  git -C "$source" init --quiet --initial-branch=main
-  git -C "$source" add .
-  git -C "$source" -c user.name=postern -c user.email= -c commit.gpgsign=false \
-    commit --quiet --message "The working tree"
+  copy_to_repository "$source"
 
   use add_subdirectory g++ "sign ntl threads" -DWAY=add_subdirectory "-DFROM=$source" \
     -DCMAKE_BUILD_TYPE=None -DBUILD_SHARED_LIBS=ON

@@ -21,7 +21,7 @@ list(TRANSFORM header_folders APPEND /)
 install(DIRECTORY ${header_folders} TYPE INCLUDE COMPONENT postern_headers)
 
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC FILES_MATCHING REGEX "\\.(md|png|[ch]pp)$")
+install(DIRECTORY docs examples TYPE DOC FILES_MATCHING REGEX "\\.(md|png|ipynb|[ch]pp)$")
 
 get_directory_property(hwy_version DIRECTORY src/core/support DEFINITION hwy_VERSION)
 get_directory_property(openmp_libraries DIRECTORY src/core/support DEFINITION OpenMP_CXX_LIBRARIES)

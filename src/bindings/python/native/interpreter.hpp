@@ -1,0 +1,46 @@
+// Passing control, and errors, between the library and the interpreter.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <functional>
+
+namespace postern::python {
+
+namespace nb = nanobind;
+
+// Lets other Python threads run while it lives. No Python object may be touched meanwhile.
+class WithoutGil {
+ public:
+  WithoutGil() noexcept;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* state_;  // Null if this thread did not have the GIL.
+};
+
+// Every call that may reach a scheme needs this, however short: it may wait for a thread that is
+// in one of the scheme's Python methods.
+inline const nb::call_guard<WithoutGil> kWithoutGil;
+
+// Runs `body` with the GIL, from any thread. The Python errors on which the library acts reach it
+// as its own, and keep their tracebacks.
+void with_gil(const std::function<void()>& body);
+
+// For the loop of a batch: throws if Ctrl-C was pressed.
+void poll_signals();
+
+// A member of one of the package's Python modules, such as "_errors".
+nb::object package_member(const char* module, const char* name);
+
+// A slice or an index that lies outside a matrix.
+[[noreturn]] void refuse_index(const std::string& message);
+
+// Makes the exception that is being handled Python's current error.
+void set_python_error() noexcept;
+
+void join_interpreter();
+
+}  // namespace postern::python
