@@ -32,7 +32,7 @@ def bounded_memory():
 
 def objects():
     rng = pn.Rng.from_seed("objects")
-    found = [None, True, rng, pn.Xof("x"), pn.Label(), pn.Label.of("carol"), pn.Circuit()]
+    found = [None, True, str, rng, pn.Xof("x"), pn.Label(), pn.Label.of("carol"), pn.Circuit()]
     for spec in ({"degree": 4, "moduli": [2**30]}, {"degree": 2, "moduli": [17], "family": "ntru"}):
         params = pn.TrapdoorParams(**spec)
         a, trapdoor = pn.generate_trapdoor(params, rng)
@@ -93,6 +93,7 @@ def misuse(call, signatures, chooser):
     for signature, *_ in signatures:
         reached = False
         listed = re.sub(r"\[[^][]*\]", lambda inner: inner[0].replace(",", ";"), signature)
+        listed = re.sub(r"Callable\[\[.*?\], ", "Callable[", listed)
         parameters = re.findall(r"(\*?\w+): ([^,=]+?)( = .*?)?(?:, |\) ->)", listed)
         for tried in range(50 * TRIES):
             if reached and (tried >= TRIES or not parameters):
@@ -135,7 +136,7 @@ def test_functions_and_constructors(name):
     )
 
 
-@pytest.mark.parametrize("place", range(2, len(OBJECTS)), ids=lambda i: type(OBJECTS[i]).__name__)
+@pytest.mark.parametrize("place", range(3, len(OBJECTS)), ids=lambda i: type(OBJECTS[i]).__name__)
 def test_methods(place):
     misuse_methods(OBJECTS[place], random.Random(place))
 
