@@ -51,6 +51,36 @@ double noise_on(const DecryptionKey& key, const Label& label, double most, Rng& 
   }
 }
 
+// Returns the measured noise, unless that is half a bit over the prediction.
+double checked_noise(const DecryptionKey& key, const Label& label, std::string_view of_key,
+                     Rng& rng) {
+  const EncryptionParams& params = key.params();
+  const double most = std::numbers::sqrt2 * params.noise_stddev();
+  const double noise = noise_on(key, label, most, rng);
+  if (noise > most)
+    throw Error(concat("a ciphertext of ", params.name(), " has noise of width 2^",
+                       std::log2(noise), of_key, ", where 2^", std::log2(params.noise_stddev()),
+                       " was predicted and q is 2^", params.ring().modulus().log2(),
+                       "; mend the scheme's `noise`, or if that is all of q, its equations"));
+  return noise;
+}
+
+// The key for a label by way of every level above it, if the scheme can make one. Each delegation
+// widens the trapdoor, which a key straight from the master need not show.
+std::optional<DecryptionKey> delegated_key(const EncryptionParams& params, const Label& label,
+                                           Rng& rng) {
+  const std::vector<std::string>& parts = label.parts();
+  if (!params.facts().delegates || parts.size() < 2) return std::nullopt;
+  try {
+    DecryptionKey key = MasterKey::generate(params, rng).extract({label.kind(), {parts[0]}}, rng);
+    for (auto last = parts.begin() + 1; last != parts.end(); ++last)
+      key = key.delegate({label.kind(), {parts.begin(), last + 1}}, rng);
+    return key;
+  } catch (const ParameterError&) {
+    return std::nullopt;
+  }
+}
+
 // A store is left out, since its time is the disk's. Its master key dies with this call.
 DecryptionKey timed_key(const EncryptionParams& params, const std::vector<Label>& labels,
                         SweepRow& row) {
@@ -144,14 +174,7 @@ void measure_encryption(const EncryptionParams& params, SweepRow& row) {
   row.set("secret_key_bytes", to_bytes(key).size());
 
   // This also expands the uniform blocks, before anything that uses them is timed.
-  const double most = std::numbers::sqrt2 * params.noise_stddev();
-  const double noise = noise_on(key, label, most, row.rng());
-  row.set("log2_measured_noise", rounded_bits(std::log2(noise)));
-  if (noise > most)
-    throw Error(concat("a ciphertext of ", params.name(), " has noise of width 2^",
-                       std::log2(noise), ", where 2^", std::log2(params.noise_stddev()),
-                       " was predicted and q is 2^", params.ring().modulus().log2(),
-                       "; mend the scheme's `noise`, or if that is all of q, its equations"));
+  row.set("log2_measured_noise", rounded_bits(std::log2(checked_noise(key, label, "", row.rng()))));
   row.set("log2_failure", rounded_bits(params.log2_failure()));
   for_any_point([&] { require_sound(key); });
 
@@ -162,6 +185,10 @@ void measure_encryption(const EncryptionParams& params, SweepRow& row) {
       sent.shared_key)
     throw Error(concat("the KEM of ", params.name(), " rejected a fresh ciphertext; let the ",
                        "scheme's `encrypt` draw only from its coins"));
+  // This takes far longer than the rest, and the built-in schemes have tests for it.
+  if (entry_of(params.scheme()).built_in || labels.size() != 1) return;
+  if (const auto last = delegated_key(params, labels.front(), row.rng()))
+    checked_noise(*last, label, " under a delegated key", row.rng());
 }
 
 }  // namespace detail

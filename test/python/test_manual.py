@@ -14,7 +14,11 @@ BLOCKS = python_blocks("docs/python.md")
 def test_the_first_program_runs_and_is_typed():
     assert "<ShortMatrix rows=" in run_program(BLOCKS[0]).stdout
     Path("wrong.py").write_text("import postern\npostern.TrapdoorParams(8, family='ntrue')\n")
-    said = run_python("-m", "mypy", "--strict", "program.py", "wrong.py", status=1).stdout
+    Path("arrays.py").write_text(
+        f"{BLOCKS[1]}\nfor row in pn.Matrix(ring, e):\n    print(np.linalg.norm(row.centred()))\n"
+    )
+    files = "program.py", "arrays.py", "wrong.py"
+    said = run_python("-m", "mypy", "--strict", *files, status=1).stdout
     assert "Found 1 error in 1 file" in said and "ntrue" in said
 
 

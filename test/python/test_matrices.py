@@ -85,8 +85,21 @@ def test_slices_agree_with_numpy(rows, cols, rng):
         assert np.array_equal(matrix, array)
 
 
+def test_kinds_are_never_quietly_unequal(rng):
+    a = pn.sample_uniform(SMALL, 2, 2, rng)
+    for left, right in [(a, a.centred()), (a.centred(), a), (a.to_ntt(), a), (a[0, 0], 0)]:
+        with pytest.raises(TypeError, match="compare one kind"):
+            assert left != right
+    assert a and not a - a and not 0 * a.centred()
+    with pytest.raises(TypeError, match="use @"):
+        a * a.centred()
+
+
 def test_a_bad_index_is_refused(rng):
     a = pn.sample_uniform(SMALL, 2, 3, rng)
+    for rows in ([0, 1], np.array([0, 1])):
+        with pytest.raises(TypeError):
+            a[rows]
     for index in (2, -3, (0, 3), (0, 2**80), slice(2, 2)):
         with pytest.raises(IndexError) as refusal:
             a[index]
@@ -134,6 +147,7 @@ def test_strided_and_unsigned_arrays_are_read_rightly():
         (np.full((1, 1, 4), 17), "between -q and q"),
         (np.full((1, 1, 4), -17), "between -q and q"),
         (np.full((1, 1, 4), 2**64 - 1, np.uint64), "between -q and q"),
+        ([[[np.ma.array(5, mask=True), 1, 2, 3]]], "masked"),
         (np.ma.masked_equal([[[1, 2, 3, 4]]], 2), "masked"),
         ([[np.ma.masked_equal([1, 2, 3, 4], 2)]], "masked"),
     ],

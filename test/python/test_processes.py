@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import pytest
+from joblib.externals import loky
 
 import postern as pn
 from helpers import TagIbe, run_program, toy_params
@@ -74,6 +75,32 @@ def test_a_pool_of_processes(start, toy):
     assert pn.decrypt(carol, pn.encrypt(master.encryption_key, "carol", b"hi")) == b"hi"
 
 
+def test_a_worker_follows_a_scheme_that_is_defined_again():
+    def noise_on_a_worker(width):
+        facts = pn.SchemeFacts("edited", keys="authority", tags=True)
+        scheme = type("Edited", (TagIbe,), {"facts": facts, "noise": lambda *_: width})
+        return worker.submit(lambda: toy_params(scheme).noise_stddev).result()
+
+    with loky.ProcessPoolExecutor(1) as worker:
+        assert [noise_on_a_worker(width) for width in (2**20, 2**30)] == [2**20, 2**30]
+
+
+def test_a_forked_child_cannot_replay_its_parents_generator():
+    program = """
+        import os, postern as pn
+        rng = pn.Rng.from_seed("parent")
+        if os.fork() == 0:
+            try:
+                rng.bytes(1)
+            except pn.StateError as error:
+                print(error)
+        else:
+            os.wait()
+            rng.bytes(1)
+    """
+    assert "before a fork" in run_program(program).stdout
+
+
 def test_joblib_takes_a_scheme_that_no_module_has():
     class Local(TagIbe):
         facts = pn.SchemeFacts("local", keys="authority", tags=True)
@@ -122,7 +149,10 @@ def test_threads_share_a_generator_a_matrix_and_a_scheme(toy):
 
 def test_a_thread_limit_ends_with_its_block():
     usual = pn.thread_count()
-    with pn.ThreadLimit(usual + 1):
+    limit = pn.ThreadLimit(usual + 1)
+    with ThreadPoolExecutor(1) as other, limit:
+        other.submit(pn.ThreadLimit(usual + 2).__enter__).result()
+        other.submit(limit.__enter__).result()
         assert pn.thread_count() == usual + 1
     assert pn.thread_count() == usual
 

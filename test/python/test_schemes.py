@@ -2,9 +2,11 @@
 
 import io
 import math
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
+import cloudpickle
 import pytest
 
 import postern as pn
@@ -28,7 +30,7 @@ def assert_opens(key, label, other):
 @pytest.mark.parametrize(
     ("scheme", "spec", "key", "label", "other"),
     [
-        ("hibe", {"depth": 2}, "acme", pn.Label.path(["acme", "carol"]), "acme/carol"),
+        ("hibe", {"depth": 2}, "acme", "acme/carol", pn.Label.identity("acme/carol")),
         ("cp-abe", {"attributes": ATTRIBUTES}, "staff, legal", "staff and not intern", "intern"),
         ("kp-abe", {"attributes": ATTRIBUTES, "depth": 1}, "staff or legal", "legal", "intern"),
     ],
@@ -58,14 +60,20 @@ def test_files_and_streams(rng):
     Path("plain").write_bytes(data)
     pn.encrypt_file(key.encryption_key, None, "plain", "sealed", aead="aes-256-gcm")
 
-    class Slow(io.BytesIO):
-        def write(self, piece):
-            return super().write(piece[:1000])
+    opened, sealed = io.BytesIO(), io.BytesIO()
 
-    opened, sealed = Slow(), io.BytesIO()
-    with Path("sealed").open("rb") as source:
-        pn.decrypt_stream(key, source, opened)
-    assert opened.getvalue() == data
+    class Slow(io.RawIOBase):
+        def write(self, piece):
+            return opened.write(piece[:1000])
+
+    class Silent:
+        def write(self, piece):
+            opened.write(piece)
+
+    for sink in (Slow(), Silent()):
+        with Path("sealed").open("rb") as source:
+            pn.decrypt_stream(key, source, sink)
+    assert opened.getvalue() == 2 * data
     pn.encrypt_stream(key.encryption_key, None, io.BytesIO(data), sealed)
     Path("cut").write_bytes(sealed.getvalue()[:-1])
     with pytest.raises(pn.DecryptionError):
@@ -107,8 +115,8 @@ def test_the_base_classs_methods_are_the_librarys_defaults(rng):
 
     names = [name for name in dir(pn.CpaScheme) if name[0] != "_"]
     assert len(names) == 21
-    explicit = scheme_with("defaults", **{name: passing_on(name) for name in names})
-    assert files(scheme_with("defaults")) == files(explicit)
+    implicit = files(scheme_with("defaults"))
+    assert implicit == files(scheme_with("defaults", **{name: passing_on(name) for name in names}))
 
 
 class Lpr(pn.CpaScheme):
@@ -267,13 +275,15 @@ def test_what_was_lent_expires():
         (type("Bare", (pn.CpaScheme,), {}), pn.ParameterError, "facts"),
         (type("Quiet", (pn.CpaScheme,), {"facts": Lpr.facts}), pn.ParameterError, "noise|already"),
         (scheme_with("typo", target_fo=lambda *_: None), pn.ParameterError, "`target_for`"),
+        (scheme_with("papers", decrypt=lambda *_: None), pn.ParameterError, "`phase`"),
+        (scheme_with("constant", blocks=1), pn.ParameterError, "`blocks`.*no method"),
         (scheme_with("Upper Case"), pn.ParameterError, "lower-case"),
         (scheme_with("negative", blocks=lambda *_: -1), pn.ParameterError, "negative"),
         (scheme_with("forgetful", blocks_for=lambda *_: None), TypeError, "blocks_for"),
         (
             scheme_with("unlisted", blocks_for=lambda _, key, label: key.block(0)),
             TypeError,
-            "Matrix",
+            r"must be Sequence\[Matrix\], not Matrix",
         ),
         (int, TypeError, "CpaScheme"),
     ],
@@ -286,7 +296,68 @@ def test_a_bad_scheme_is_refused(scheme, error, cause):
 def test_only_the_methods_of_a_scheme_may_be_defined_again():
     first = pn.define_scheme(scheme_with("again", noise=lambda *_: 2**20))
     assert toy_params(first).noise_stddev == 2**20
-    second = pn.define_scheme(scheme_with("again", noise=lambda *_: 2**30))
-    assert toy_params(second).noise_stddev == 2**30
+    old = cloudpickle.dumps(toy_params(first))
+    second = scheme_with("again", noise=lambda *_: 2**10)
+    assert toy_params(second).noise_stddev == 2**10
+    assert pickle.loads(old).scheme is second
+    with pytest.raises(pn.StateError, match="replaced"):
+        toy_params(first)
     with pytest.raises(pn.ParameterError, match="restart"):
         pn.define_scheme(scheme_with("again", facts=replace(first.facts, tags=False)))
+
+
+def test_variants_from_a_function_need_names_of_their_own():
+    def variant(width):
+        class Variant(TagIbe):
+            facts = replace(TagIbe.facts, name="variant")
+
+            def noise(self, setting):
+                return width
+
+        return Variant
+
+    params = toy_params(variant(2**20))
+    with pytest.raises(pn.ParameterError, match="new name"):
+        toy_params(variant(2**30))
+    assert params.noise_stddev == 2**20
+
+
+class Hierarchy(pn.CpaScheme):
+    facts = pn.SchemeFacts(
+        "hierarchy",
+        keys="authority",
+        key_label="identity",
+        ciphertext_label="identity",
+        options=[pn.SchemeOption("depth", 2, 2, 2)],
+        tags=True,
+        delegates=True,
+    )
+
+    def blocks(self, s):
+        return 2
+
+    def blocks_for(self, key, path):
+        return [key.tagged_block(i, level) for i, level in enumerate(path.parts)]
+
+    def extract(self, key, issuer, path, rng):
+        new = self.blocks_for(key, path)[len(issuer.label.parts) :]
+        x = pn.sample_left(issuer.trapdoor, pn.beside(new), key.target, rng)
+        own = issuer.delegate(new, rng) if len(path.parts) == 1 else None
+        return pn.KeyMaterial(path, x, trapdoor=own)
+
+    def noise(self, s):
+        shape = s.ring.degree, s.columns(1), s.trapdoor.trapdoor_cols
+        return s.dual_noise(
+            s.key_stddev(pn.singular_value_cap(*shape, stddev=s.trapdoor.stddev)), 2
+        )
+
+
+def test_a_sweep_measures_the_noise_of_a_delegated_key():
+    def sweep(scheme):
+        options = {"min_time": 0, "repeats": 1, "seed": "levels"}
+        return pn.run_sweep(pn.encryption_sweep(scheme, security_bits=0), **options)
+
+    assert sweep(Hierarchy)[0]["status"] == "ok"
+    hopeful = scheme_with("hopeful", Hierarchy, noise=lambda *given: Hierarchy.noise(*given) / 4)
+    with pytest.raises(pn.Error, match="under a delegated key"):
+        sweep(hopeful)

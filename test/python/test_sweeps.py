@@ -16,7 +16,7 @@ def measure(row):
         raise pn.ParameterError("three will not do")
     row.set("large", 2**80 + row.count("size"))
     row.set("real", row.real("rate") / 3)
-    row.set("word", "=" + row.text("mode"))
+    row.set("word", "='"[row.count("size") - 1] + row.text("mode"))
     row.set("drawn", row.time("ms", lambda: row.rng.bytes(1))[0] + 256 * row.rng.bytes(1)[0])
 
 
@@ -52,6 +52,7 @@ def test_a_resumed_sweep_gives_all_its_rows(out):
     whole = pn.run_sweep(SWEEP, out=Path(out), resume=True, min_time=0)
     assert whole[::2] == first and len(whole) == 6
     assert pn.run_sweep(SWEEP, out=out, resume=True, shard=(1, 2)) == whole[1::2]
+    assert pn.run_sweep(SWEEP, out=f"empty-{out}", resume=True, shard=(6, 7)) == []
     assert pn.run_sweep(SWEEP, out=out, replace=True, min_time=0) != whole
 
 
@@ -79,6 +80,12 @@ def test_a_mistake_ends_the_sweep():
         pn.run_sweep(pn.Sweep("toy", {"n": 1}, [], lambda row: row.set("typo", 1)))
     with pytest.raises(pn.Error, match="100000 points"):
         pn.run_sweep(pn.Sweep("toy", {"n": range(10**15)}, [], print))
+    with pytest.raises(TypeError, match="row.set"):
+        pn.run_sweep(pn.Sweep("toy", {"n": 1}, ["y"], lambda row: {"y": 1}))
+    with pytest.raises(pn.ParameterError, match="no shard"):
+        pn.run_sweep(SWEEP, shard=(2, 2))
+    with pytest.warns(UserWarning, match="no point could be measured.*power of two"):
+        pn.run_sweep(pn.Sweep("toy", {"n": 3}, [], lambda row: pn.Ring(row.count("n"), 17)))
     with pytest.raises(pn.ParameterError, match="commas"):
         pn.Sweep("toy", {"mode": ["a,b"]}, [], print)
 
@@ -88,7 +95,7 @@ def test_a_scheme_is_swept_and_plotted():
     rows = pn.run_sweep(sweep, threads=1, min_time=0, repeats=1, out="rows.csv")
     assert [row["status"] for row in rows] == ["ok", "ok", "impossible"]
     assert abs(rows[0]["log2_noise"] - rows[0]["log2_measured_noise"]) < 0.5
-    for source in (rows, "rows.csv", pd.DataFrame(rows).to_dict("records")):
+    for source in (rows, "rows.csv", [Path("rows.csv")], pd.DataFrame(rows)):
         (line,) = pn.plot_sweep(source, y="ciphertext_bytes").axes[0].lines
         assert line.get_xydata().tolist() == [
             [r["security"], r["ciphertext_bytes"]] for r in rows[:2]

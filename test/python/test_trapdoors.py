@@ -55,6 +55,11 @@ def test_samplers_have_their_widths(rng):
     assert_width(x[1], 3)
 
 
+def test_short_forms_of_arguments():
+    assert pn.Rng.from_seed(42).bytes(8) == pn.Rng.from_seed("42").bytes(8)
+    assert pn.Ring(1, 3329) == pn.Ring(1, [3329]) == pn.TrapdoorParams(1, 3329).ring
+
+
 def test_calls_without_a_generator_differ(toy):
     assert pn.sample_uniform(toy.ring) != pn.sample_uniform(toy.ring)
 
@@ -156,7 +161,7 @@ def test_falcons_formats(rng):
         (lambda: pn.TrapdoorParams(8, [97], family="ntrue"), "'ntrue'.*'gadget', 'ntru'"),
         (lambda: pn.TrapdoorParams(8, [97], trapdoor_stddev=math.nan), "nan"),
         (lambda: pn.Rng.from_seed(b"short"), "give 32"),
-        (lambda: pn.Xof("purpose", 2**64), "64 bits"),
+        (lambda: pn.Xof("purpose", 2**63), "64 signed bits"),
         (lambda: pn.Xof("purpose", np.arange(3)), "single bytes"),
         (lambda: pn.Xof("purpose", "\ud800"), "surrogate"),
     ],

@@ -19,7 +19,7 @@ def samples(rng):
     yield "gaussian", pn.sample_gaussian(ring, 2, 3, rng, stddev=1e25, precision="high")
     yield "binomial", pn.sample_binomial(ring, 1, 2, rng, pairs=3)
     yield "weight", pn.sample_signed_fixed_weight(ring, 1, 2, rng, weight=5)
-    yield "hashed", pn.hash_to_ring(ring, pn.Xof("twin", "text", -1, 2**64 - 1, uniform))
+    yield "hashed", pn.hash_to_ring(ring, pn.Xof("twin", "text", -1, 2**63 - 1, uniform))
 
 
 def preimages(rng):

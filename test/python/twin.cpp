@@ -16,7 +16,7 @@ void save_samples(Rng& rng) {
   save("gaussian", sample_gaussian(ring, 2, 3, Stddev(1e25), rng, Precision::high));
   save("binomial", sample_binomial(ring, 1, 2, 3, rng));
   save("weight", sample_signed_fixed_weight(ring, 1, 2, 5, rng));
-  save("hashed", hash_to_ring(ring, Xof("twin", "text", -1, UINT64_MAX, uniform)));
+  save("hashed", hash_to_ring(ring, Xof("twin", "text", -1, INT64_MAX, uniform)));
 }
 
 void save_preimages(Rng& rng) {

@@ -26,9 +26,16 @@ struct Convert<Stored> : ByValue<Stored> {
 // The fields of a hash, as one function that adds them. It does not need the GIL.
 std::function<void(Xof&)> fields_of(const nb::args& fields);
 
-// Text stands for a label of the kind that the scheme takes there.
+// Text stands for a label of the kind that the scheme takes there, as it does in the command.
 using LabelOrText = std::variant<Label, std::string>;
-Label label_of(const std::optional<LabelOrText>& label, Label::Kind kind);
+Label label_of(const std::optional<LabelOrText>& label, Label::Kind kind, std::size_t depth = 0);
+
+// One modulus, or a list of them.
+using Moduli = std::variant<Integer, std::vector<Integer>>;
+
+inline std::vector<Integer> list_of(const Moduli& moduli) {
+  return moduli.index() == 0 ? std::vector{std::get<0>(moduli)} : std::get<1>(moduli);
+}
 
 template <class T, class Class>
 void def_equality(Class& cls) {

@@ -1,5 +1,5 @@
-// Optionals, lists, dictionaries, variants and functions. Unlike nanobind's own conversions, these
-// pass on an item's refusal.
+// Optionals, lists, pairs, dictionaries, variants and functions. Unlike nanobind's own conversions,
+// these pass on an item's refusal.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,8 @@ namespace postern::python {
 template <class T>
 struct Convert<std::optional<T>> : ByValue<std::optional<T>> {
   using Holder = std::optional<std::optional<T>>;
-  static constexpr auto kName = nb::detail::optional_name(kNameOf<T>);
+  // For an argument, nanobind adds the None itself.
+  static constexpr auto kName = kNameOf<T> + io_name("", " | None");
   static Holder from(nb::handle object) {
     if (object.is_none()) return Holder(std::in_place);
     std::optional<T> value = take<T>(object);
@@ -49,6 +50,23 @@ struct Convert<std::vector<T>> : ByValue<std::vector<T>> {
     nb::list list;
     for (auto&& item : items) list.append(T(std::move(item)));
     return list;
+  }
+};
+
+// Only a tuple, since NumPy's users mean two rows by a[[0, 2]].
+template <class First, class Second>
+struct Convert<std::pair<First, Second>> : ByValue<std::pair<First, Second>> {
+  static constexpr auto kName =
+      const_name("tuple[") + nb::detail::concat(kNameOf<First>, kNameOf<Second>) + const_name("]");
+  static std::optional<std::pair<First, Second>> from(nb::handle object) {
+    if (!nb::isinstance<nb::tuple>(object) || nb::len(object) != 2) return std::nullopt;
+    std::optional<First> first = take<First>(nb::object(object[0]));
+    std::optional<Second> second = take<Second>(nb::object(object[1]));
+    if (!first || !second) return std::nullopt;
+    return std::pair(std::move(*first), std::move(*second));
+  }
+  static nb::object to(std::pair<First, Second> pair) {
+    return nb::make_tuple(std::move(pair.first), std::move(pair.second));
   }
 };
 

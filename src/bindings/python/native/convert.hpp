@@ -3,7 +3,6 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
@@ -53,13 +52,14 @@ std::optional<T> take(nb::handle object) {
   return T(caster.operator typename decltype(caster)::template Cast<T&>());
 }
 
-[[noreturn]] void refuse_type(nb::handle object, const std::string& role);
+// nanobind spells a type only in a signature, so `taker` is a function that takes the wanted one.
+[[noreturn]] void refuse_type(nb::handle object, const std::string& role, nb::handle taker);
 
 // `role` says in the error where the object stood.
 template <class T>
 T require(nb::handle object, const std::string& role) {
   std::optional<T> value = take<T>(object);
-  if (!value) refuse_type(object, role);
+  if (!value) refuse_type(object, role, nb::cpp_function([](const T& /*wanted*/) {}));
   return std::move(*value);
 }
 

@@ -7,11 +7,11 @@ namespace {
 using AnyLabel = std::optional<LabelOrText>;
 
 Label key_label(const EncryptionParams& params, const AnyLabel& label) {
-  return label_of(label, params.facts().key_label);
+  return label_of(label, params.facts().key_label, params.depth());
 }
 
 Label ciphertext_label(const EncryptionKey& key, const AnyLabel& label) {
-  return label_of(label, key.params().facts().ciphertext_label);
+  return label_of(label, key.params().facts().ciphertext_label, key.params().depth());
 }
 
 void make_params(EncryptionParams* self, EncryptionScheme scheme,
@@ -190,11 +190,12 @@ ByteSource source_of(nb::handle file) {
 
 ByteSink sink_of(nb::handle file) {
   return [file](std::span<const std::byte> bytes) {
-    // A file without a buffer may take only a part.
+    // A file without a buffer may take only a part, or none. Other sinks need not count.
     while (!bytes.empty())
       with_gil([&] {
-        const auto taken = require<std::size_t>(file.attr("write")(Bytes(bytes)),
-                                                "the count that the sink's write returns");
+        const bool raw = nb::isinstance(file, nb::module_::import_("io").attr("RawIOBase"));
+        const nb::object count = file.attr("write")(Bytes(bytes));
+        const std::size_t taken = raw ? take<std::size_t>(count).value_or(0) : bytes.size();
         if (taken == 0) throw SystemError("the sink takes no more bytes; give a blocking file");
         bytes = bytes.subspan(std::min(taken, bytes.size()));
       });

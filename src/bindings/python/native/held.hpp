@@ -12,7 +12,7 @@
 
 namespace postern::python {
 
-// A mutex that refuses where it would wait for ever.
+// A mutex that refuses its own holder.
 class Turn {
  public:
   void lock() {
@@ -21,10 +21,6 @@ class Turn {
           "this object is in use by a call that has not returned; give that call "
           "another");
     if (!mutex_.try_lock()) {
-      if (process_ != getpid())
-        throw StateError(
-            "this object dates from before a fork, and another thread has it; make a "
-            "new one in this process");
       const WithoutGil released;  // Its holder may need the GIL to finish.
       mutex_.lock();
     }
@@ -38,7 +34,6 @@ class Turn {
  private:
   std::mutex mutex_;
   std::atomic<std::thread::id> thread_;
-  pid_t process_ = getpid();
 };
 
 // The object, for as long as this lives.
@@ -60,6 +55,11 @@ class Held {
   explicit Held(T&& object) : own_(std::make_unique<T>(std::move(object))), object_(own_.get()) {}
 
   Lease<T> lease() {
+    // A fork is a copy: every child would draw the same from a seeded generator.
+    if (process_ != getpid())
+      throw StateError(
+          "this object is from before a fork, and belongs to the parent; make a new "
+          "one in this process");
     std::unique_lock turn(turn_);
     if (object_ == nullptr)
       throw StateError("this object was only lent to a function, which has returned; use it there");
@@ -72,6 +72,7 @@ class Held {
   }
 
  private:
+  pid_t process_ = getpid();
   Turn turn_;
   std::unique_ptr<T> own_;
   T* object_ = nullptr;

@@ -140,11 +140,17 @@ void bind_circuit(nb::module_& module) {
 
 }  // namespace
 
-Label label_of(const std::optional<LabelOrText>& label, Label::Kind kind) {
+Label label_of(const std::optional<LabelOrText>& label, Label::Kind kind, std::size_t depth) {
   if (!label) return {};
   const auto* text = std::get_if<std::string>(&*label);
   if (text == nullptr) return std::get<Label>(*label);
   if (kind == Label::Kind::attributes) return Label::attributes(split_attributes(*text));
+  if (kind == Label::Kind::identity && depth >= 2) {
+    std::vector<std::string> levels(1);
+    for (const char letter : *text)
+      letter == '/' ? void(levels.emplace_back()) : levels.back().push_back(letter);
+    return Label::path(std::move(levels));
+  }
   // A scheme that takes no label refuses an identity, and says so.
   return {kind == Label::Kind::none ? Label::Kind::identity : kind, {*text}};
 }

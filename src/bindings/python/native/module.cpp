@@ -3,11 +3,12 @@
 namespace postern::python {
 namespace {
 
-// A ThreadLimit for each `with` that is open.
 struct ThreadScope {
   std::size_t threads;
-  std::vector<std::shared_ptr<ThreadLimit>> open{};
 };
+
+// One for each `with` that this thread is in.
+thread_local std::vector<std::unique_ptr<ThreadLimit>> open_limits;
 
 void bind_runtime(nb::module_& module) {
   module.attr("_version") = POSTERN_VERSION_STRING;
@@ -26,13 +27,13 @@ void bind_runtime(nb::module_& module) {
           "threads"_a)
       .def_ro("threads", &ThreadScope::threads)
       .def("__enter__",
-           [](ThreadScope& self) {
-             self.open.push_back(std::make_shared<ThreadLimit>(self.threads));
+           [](const ThreadScope& self) {
+             open_limits.push_back(std::make_unique<ThreadLimit>(self.threads));
            })
       .def(
           "__exit__",
-          [](ThreadScope& self, const nb::args& /*error*/) {
-            if (!self.open.empty()) self.open.pop_back();
+          [](const ThreadScope& /*self*/, const nb::args& /*error*/) {
+            if (!open_limits.empty()) open_limits.pop_back();
           },
           nb::sig("def __exit__(self, *error: object) -> None"));
 }

@@ -4,15 +4,14 @@
 namespace postern::python {
 namespace {
 
-void make_params(TrapdoorParams* self, Count degree, const std::vector<Integer>& moduli,
-                 Count modulus_bits, Count prime_count, const Integer& base, Count rank,
-                 Count dropped_digits, Construction construction,
-                 std::optional<Stddev> trapdoor_stddev, std::optional<double> trapdoor_cap,
-                 TrapdoorFamily family, bool elliptic, std::optional<Stddev> bottom_stddev,
-                 std::optional<double> tag_bound) {
-  new (self) TrapdoorParams({degree, modulus_bits, prime_count, moduli, base, rank, dropped_digits,
-                             construction, trapdoor_stddev, trapdoor_cap, family, elliptic,
-                             bottom_stddev, tag_bound});
+void make_params(TrapdoorParams* self, Count degree, const Moduli& moduli, Count modulus_bits,
+                 Count prime_count, const Integer& base, Count rank, Count dropped_digits,
+                 Construction construction, std::optional<Stddev> trapdoor_stddev,
+                 std::optional<double> trapdoor_cap, TrapdoorFamily family, bool elliptic,
+                 std::optional<Stddev> bottom_stddev, std::optional<double> tag_bound) {
+  new (self) TrapdoorParams({degree, modulus_bits, prime_count, list_of(moduli), base, rank,
+                             dropped_digits, construction, trapdoor_stddev, trapdoor_cap, family,
+                             elliptic, bottom_stddev, tag_bound});
 }
 
 void bind_params(nb::module_& module) {

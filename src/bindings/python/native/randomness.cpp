@@ -4,11 +4,23 @@
 namespace postern::python {
 namespace {
 
-std::uint64_t word_of(const Integer& number) {
-  const Integer wrap = Integer(1) << 64;
-  if (number < INT64_MIN || number >= wrap)
-    throw ParameterError("an integer past 64 bits is no field of a hash; give its str()");
-  return static_cast<std::uint64_t>((number > INT64_MAX ? number - wrap : number).to_int64());
+// With unsigned words too, -1 and 2^64 - 1 would be one field.
+std::int64_t word_of(const Integer& number) {
+  if (number < INT64_MIN || number > INT64_MAX)
+    throw ParameterError("an integer past 64 signed bits is no field of a hash; give its bytes");
+  return number.to_int64();
+}
+
+Rng seeded(const std::variant<std::string, Integer, Fingerprint, Xof>& seed) {
+  return std::visit(
+      []<class Seed>(const Seed& chosen) {
+        if constexpr (std::is_same_v<Seed, Integer>) {
+          return Rng::from_seed(chosen.to_string());
+        } else {
+          return Rng::from_seed(chosen);
+        }
+      },
+      seed);
 }
 
 std::function<void(Xof&)> field_of(nb::handle field) {
@@ -29,7 +41,7 @@ Xof with_fields(Xof xof, const nb::args& fields) {
 void bind_xof(nb::module_& module) {
   nb::class_<Xof>(
       module, "Xof",
-      "SHAKE256 of a purpose and of fields: bytes, text, integers of up to 64 bits, and "
+      "SHAKE256 of a purpose and of fields: bytes, text, integers of 64 signed bits, and "
       "anything that can be saved.")
       .def(
           "__init__",
@@ -51,14 +63,9 @@ void bind_rng(nb::module_& module) {
   nb::class_<Held<Rng>>(module, "Rng",
                         "A stream of random bytes. A call that is given none uses the system's.")
       .def_static("from_os", Rng::from_os, "Keyed by the system.")
-      .def_static(
-          "from_seed",
-          [](const std::variant<std::string, Fingerprint, Xof>& seed) {
-            return std::visit([](const auto& chosen) { return Rng::from_seed(chosen); }, seed);
-          },
-          "seed"_a,
-          "Reproducible, from text, 32 bytes or a hash. Whoever guesses the seed has every key "
-          "that was made from it.")
+      .def_static("from_seed", seeded, "seed"_a,
+                  "Reproducible, from text, an integer's digits, 32 bytes or a hash. Whoever "
+                  "guesses the seed has every key that was made from it.")
       .def(
           "bytes", [](Rng& self, Count count) { return self.bytes(count); }, "count"_a, kWithoutGil,
           "The next bytes of the stream.")

@@ -8,8 +8,10 @@ void bind_ring(nb::module_& module) {
   nb::class_<Ring> ring(module, "Ring", "Z_q[X] / (X^n + 1), for a power of two n.");
   ring.def(
           "__init__",
-          [](Ring* self, Count degree, const std::vector<Integer>& moduli, Count modulus_bits,
-             Count prime_count) { new (self) Ring({degree, modulus_bits, prime_count, moduli}); },
+          [](Ring* self, Count degree, const Moduli& moduli, Count modulus_bits,
+             Count prime_count) {
+            new (self) Ring({degree, modulus_bits, prime_count, list_of(moduli)});
+          },
           "degree"_a, "moduli"_a = nb::tuple(), nb::kw_only(), "modulus_bits"_a = 0,
           "prime_count"_a = 1, kWithoutGil,
           "Give the moduli, or ask for the `prime_count` largest NTT primes of `modulus_bits` "

@@ -162,10 +162,16 @@ void bind_defaults(nb::class_<Defined>& cls) {
 }  // namespace
 
 std::optional<EncryptionScheme> Convert<EncryptionScheme>::from(nb::handle object) {
-  if (const auto position = position_among(object, kBuiltIn))
-    return static_cast<EncryptionScheme>(*position);
-  if (!object.is_type()) return std::nullopt;
-  return nb::cast<Defined>(package_member("_scheme", "defined")(object)).id;
+  if (object.is_type())
+    return nb::cast<Defined>(package_member("_scheme", "defined")(
+                                 package_member("_scheme", "define_scheme")(object)))
+        .id;
+  try {
+    const std::optional<std::size_t> position = position_among(object, kBuiltIn);
+    return position ? Holder(static_cast<EncryptionScheme>(*position)) : Holder();
+  } catch (const ParameterError& error) {
+    throw ParameterError(error.what() + std::string(", or for a set call EncryptionParams.named"));
+  }
 }
 
 nb::object Convert<EncryptionScheme>::to(EncryptionScheme scheme) {

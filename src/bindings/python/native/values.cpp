@@ -21,9 +21,10 @@ std::string shown(nb::handle object) {
 
 }  // namespace
 
-void refuse_type(nb::handle object, const std::string& role) {
-  const std::string type = nb::inst_name(object).c_str();
-  throw nb::type_error((role + " cannot be this " + type + "; see its annotation").c_str());
+void refuse_type(nb::handle object, const std::string& role, nb::handle taker) {
+  throw nb::type_error(
+      nb::str(package_member("_errors", "wrong_type")(object, role, taker.attr("__doc__")))
+          .c_str());
 }
 
 std::optional<Integer> Convert<Integer>::from(nb::handle object) {

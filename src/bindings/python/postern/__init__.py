@@ -1,5 +1,7 @@
 """Lattice trapdoors, Gaussian preimages, signatures and encryption. See docs/python.md."""
 
+import typing as _typing
+
 from . import _display, _pickling, _protocols
 from ._errors import DecryptionError as DecryptionError
 from ._errors import Error as Error
@@ -38,3 +40,7 @@ __version__: str = _version
 _display.install()
 _pickling.install()
 _protocols.install()
+
+if not _typing.TYPE_CHECKING:
+    # A star must not hide Python's own SystemError.
+    __all__ = [name for name in dir() if name[0] != "_" and name != "SystemError"]

@@ -13,7 +13,7 @@ INT64 = np.iinfo(np.int64)
 
 def has_mask(values: object, depth: int) -> bool:
     """Whether a value is masked. NumPy would take what lies under the mask."""
-    if isinstance(values, list | tuple) and depth > 1:
+    if isinstance(values, list | tuple) and depth > 0:
         return any(has_mask(inner, depth - 1) for inner in values)
     return isinstance(values, np.ma.MaskedArray) and bool(np.ma.getmaskarray(values).any())
 

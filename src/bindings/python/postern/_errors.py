@@ -1,5 +1,7 @@
 """The library's exceptions. Their messages name the value and the remedy."""
 
+import re
+
 
 class Error(Exception):
     """The base of every exception that postern raises."""
@@ -43,3 +45,14 @@ class DecryptionError(Error):
     """A ciphertext that this key cannot open: it is for someone else, or was changed."""
 
     __module__ = "postern"
+
+
+def wrong_type(value: object, role: str, signature: str) -> str:
+    """The message for a value that a function of this signature, with one argument, refuses."""
+    wanted = re.sub(r"(\w+\.)+", "", signature.partition(": ")[2].rpartition(") ->")[0])
+    wanted = wanted.removesuffix(", /")
+    given = type(value).__name__
+    if isinstance(value, list | tuple):
+        given += " of " + ", ".join(dict.fromkeys(type(item).__name__ for item in value))
+    hint = "; a[0, 0] is the Poly in a matrix" * (given == "Matrix" and "Poly" in wanted)
+    return f"{role} must be {wanted}, not {given}{hint}"

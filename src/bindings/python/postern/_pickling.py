@@ -10,7 +10,7 @@ from . import _native as native
 from ._display import ARGUMENTS
 from ._errors import StateError
 from ._files import Storable, from_bytes
-from ._scheme import CpaScheme, define_scheme
+from ._scheme import CpaScheme, adopt
 
 Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -32,7 +32,7 @@ REFUSALS = {
 
 def restore(data: bytes, scheme: str | type[CpaScheme] | None) -> Any:
     if isinstance(scheme, type):
-        define_scheme(scheme)
+        adopt(scheme)
     return from_bytes(data)
 
 

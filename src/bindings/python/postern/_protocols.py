@@ -1,11 +1,13 @@
-"""Hashing, and NumPy's view of a matrix."""
+"""Hashing, truth, NumPy's view of a matrix, and refusals of what would mislead."""
 
+import numbers
 from collections.abc import Callable
 from typing import Any
 
 from . import _native as native
 from ._errors import ParameterError
 
+MATRICES = (native.Matrix, native.ShortMatrix, native.NttMatrix)
 # Equal objects have one key. None is for what can change, or is too large to serve as a key.
 HASH_KEYS: dict[type, Callable[[Any], object] | None] = {
     native.Ring: lambda ring: (ring.degree, ring.modulus),
@@ -18,7 +20,7 @@ HASH_KEYS: dict[type, Callable[[Any], object] | None] = {
     native.VerifyingKey: lambda key: key.fingerprint,
     native.FiatShamirVerifyingKey: lambda key: key.fingerprint,
     native.EncryptionKey: lambda key: key.fingerprint,
-    **dict.fromkeys((native.Matrix, native.ShortMatrix, native.NttMatrix)),
+    **dict.fromkeys(MATRICES),
     **dict.fromkeys((native.Signature, native.FiatShamirSignature)),
 }
 
@@ -33,13 +35,36 @@ def as_array(matrix: Any, dtype: Any = None, copy: bool | None = None) -> Any:
     return converted(matrix.to_numpy(), dtype)
 
 
+def refusing(method: Callable[[Any, Any], Any], remedy: str) -> Callable[[Any, Any], Any]:
+    """An operator that raises for another matrix, an array or a number that it does not take."""
+
+    def checked(self: Any, other: Any) -> Any:
+        result = method(self, other)
+        if result is NotImplemented and (
+            hasattr(other, "__array__") or isinstance(other, numbers.Number)
+        ):
+            kinds = f"{type(self).__name__} and {type(other).__name__}"
+            raise TypeError(f"{kinds} do not mix here; {remedy}")
+        return result
+
+    return checked
+
+
 def install() -> None:
     def hashing(key: Callable[[Any], object]) -> Callable[[Any], int]:
         return lambda self: hash(key(self))
 
     for cls, key in HASH_KEYS.items():
         type(cls).__setattr__(cls, "__hash__", key and hashing(key))
-    for cls in (native.Matrix, native.ShortMatrix, native.NttMatrix):
+    for cls in MATRICES:
+        # Python would call them unequal, and every matrix true.
+        for name, remedy in [
+            ("__eq__", "compare one kind, by centred(), to_coeff() or Matrix.zeros"),
+            ("__mul__", "use @ between matrices, and * with an integer or a Poly"),
+        ]:
+            setattr(cls, name, refusing(getattr(cls, name), remedy))
+        type(cls).__setattr__(cls, "__bool__", lambda self: self != 0 * self)
+        type(cls).__setattr__(cls, "__iter__", lambda self: (self[i] for i in range(self.rows)))
         type(cls).__setattr__(cls, "__array__", as_array)
         # Otherwise numpy.int64(3) * a would be an array of products that are not reduced.
         type(cls).__setattr__(cls, "__array_ufunc__", None)

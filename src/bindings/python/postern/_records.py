@@ -79,7 +79,6 @@ class SchemeOption:
     """An integer that is chosen at setup, such as the length of a vector."""
 
     name: str
-    _: KW_ONLY
     usual: int = 1
     least: int = 1
     most: int = 65_536

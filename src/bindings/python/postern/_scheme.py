@@ -2,13 +2,14 @@
 
 import difflib
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from . import _native
-from ._errors import ParameterError
+from ._errors import ParameterError, StateError
 from ._native import (
     Ciphertext,
     EncryptionSetting,
@@ -33,6 +34,12 @@ class CpaScheme(ABC):
     """
 
     facts: ClassVar[SchemeFacts]
+    # It travels with a class that is sent to a worker, which can then tell the later of two.
+    _made_at: ClassVar[int]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._made_at = time.time_ns()
 
     @abstractmethod
     def noise(self, setting: EncryptionSetting, /) -> float:
@@ -122,6 +129,12 @@ class CpaScheme(ABC):
 
 
 METHODS = [name for name, member in vars(CpaScheme).items() if callable(member) and name[0] != "_"]
+PAPERS_NAMES = {
+    "keygen": "extract",
+    "key_gen": "extract",
+    "decrypt": "phase",
+    "target": "target_for",
+}
 Scheme = TypeVar("Scheme", bound=CpaScheme)
 
 
@@ -138,26 +151,26 @@ defining = threading.RLock()
 
 
 def own_methods(cls: type[CpaScheme]) -> dict[str, object]:
-    """Those that the class overrides. A misspelt one would leave the default in its place."""
+    """Those that the class overrides. A misnamed one would leave the default in its place."""
     if cls.__abstractmethods__:
         raise ParameterError(f"the scheme {cls.__name__} has no `noise`; give it that method")
     overridden = [name for name in METHODS if getattr(cls, name) is not getattr(CpaScheme, name)]
     for name in dir(cls):
-        meant = difflib.get_close_matches(name, METHODS, n=1, cutoff=0.88)
-        if meant and name not in METHODS and meant[0] not in overridden and name[0] != "_":
+        near = difflib.get_close_matches(name, METHODS, n=1, cutoff=0.88)
+        meant = PAPERS_NAMES.get(name, near[0] if near else name)
+        if meant != name and meant not in overridden and name[0] != "_":
             raise ParameterError(
-                f"the scheme {cls.__name__} has `{name}`, which the library never calls; name it "
-                f"`{meant[0]}`, or if it is a helper, `_{name}`"
+                f"the scheme {cls.__name__} has `{name}`, which the library never calls; override "
+                f"`{meant}`, or if it is a helper, name it `_{name}`"
             )
+        if name in overridden and not callable(getattr(cls, name)):
+            raise ParameterError(f"`{name}` of the scheme {cls.__name__} is no method; make it one")
     scheme = cls()
     return {name: getattr(scheme, name) for name in overridden}
 
 
-def define_scheme(cls: type[Scheme]) -> type[Scheme]:
-    """Makes a scheme known to this process, so that its files can be loaded. It is a decorator.
-
-    A class of the same name and facts replaces the last, as when a notebook's cell runs again.
-    """
+def adopt(cls: type[CpaScheme]) -> Definition:
+    """Defines the scheme by this class, unless a later version of the class does already."""
     if not (isinstance(cls, type) and issubclass(cls, CpaScheme)):
         raise TypeError(f"{cls!r:.60} is no scheme; give a class that derives from CpaScheme")
     facts = getattr(cls, "facts", None)
@@ -167,25 +180,37 @@ def define_scheme(cls: type[Scheme]) -> type[Scheme]:
         known = definitions.get(facts.name)
         if known is None:
             methods = own_methods(cls)
-            native = _native._Defined(facts, methods)
-            definitions[facts.name] = Definition(cls, facts, methods, native)
-        elif known.cls.__name__ != cls.__name__ or known.facts != facts:
-            raise ParameterError(
-                f"this process already has a scheme named {facts.name!r}, with another class or "
-                "other facts; give this one a new name, or restart Python"
-            )
-        elif known.cls is not cls:
-            methods, known.cls = own_methods(cls), cls
-            known.methods.update(dict.fromkeys(METHODS) | methods)
+            known = Definition(cls, facts, methods, _native._Defined(facts, methods))
+            definitions[facts.name] = known
+        elif cls._made_at != known.cls._made_at:
+            # The classes that a function makes are variants side by side, and not corrections.
+            is_version = cls.__name__ == known.cls.__name__ and "<locals>" not in cls.__qualname__
+            if not is_version or known.facts != facts:
+                raise ParameterError(
+                    f"this process already has a scheme named {facts.name!r}, with another class "
+                    "or other facts; give this one a new name, or restart Python"
+                )
+            if cls._made_at > known.cls._made_at:
+                known.methods.update(dict.fromkeys(METHODS) | own_methods(cls))
+                known.cls = cls
+        return known
+
+
+def define_scheme(cls: type[Scheme]) -> type[Scheme]:
+    """Makes a scheme known to this process, so that its files can be loaded. It is a decorator.
+
+    A later class of the same name and facts replaces it, as when a notebook's cell runs again.
+    """
+    if adopt(cls).cls._made_at != cls._made_at:
+        raise StateError(
+            f"a later class has replaced this {cls.__name__}; use that one, or give each its own "
+            "name in `facts`"
+        )
     return cls
 
 
 def defined(cls: type[CpaScheme]) -> _native._Defined:
-    """Its definition. A class that has been replaced stays so."""
-    known = definitions.get(getattr(getattr(cls, "facts", None), "name", ""))
-    if known is None or known.cls.__name__ != cls.__name__ or known.facts != cls.facts:
-        known = definitions[define_scheme(cls).facts.name]
-    return known.native
+    return (definitions.get(cls.facts.name) or adopt(cls)).native
 
 
 def class_of(scheme_id: int) -> type[CpaScheme]:

@@ -1,8 +1,11 @@
 """Sweeps, whose rows are dictionaries. docs/sweeps.md describes the grid, the rows and the file."""
 
+import contextlib
 import numbers
 import os
+import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,8 +19,8 @@ from ._native import SweepRow, TrapdoorParams
 from ._scheme import CpaScheme
 
 Row: TypeAlias = dict[str, Any]
-# One value, several, or a list as the command takes it, such as "24..30:3".
-Values: TypeAlias = str | float | Iterable[str | float]
+# Each axis has one value, several, or a list as the command takes it, such as "24..30:3".
+Axes: TypeAlias = Mapping[str, object]
 Progress: TypeAlias = Callable[[int, int], object]
 MOST_POINTS = 100_000
 
@@ -34,7 +37,7 @@ def spelled(value: object) -> str:
     return value
 
 
-def listed(values: Values) -> str:
+def listed(values: object) -> str:
     if isinstance(values, str):
         return values
     several = values if isinstance(values, Iterable) else [values]
@@ -52,11 +55,13 @@ class Sweep:
     """
 
     name: str
-    axes: Mapping[str, Values]
+    axes: Axes
     columns: Sequence[str]
     measure: Callable[[SweepRow], object]
 
     def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            raise TypeError(f"the columns are a list; write [{self.columns!r}]")
         # A generator could be read only once.
         object.__setattr__(self, "axes", {name: listed(row) for name, row in self.axes.items()})
 
@@ -71,7 +76,7 @@ def native_encryption_sweep(*spec: Any) -> _native._EncryptionSweep:
 
 def encryption_sweep(
     scheme: str | type[CpaScheme],
-    axes: Mapping[str, Values] | None = None,
+    axes: Axes | None = None,
     *,
     attributes: Sequence[str] = (),
     security_bits: int = 128,
@@ -130,26 +135,30 @@ def measured(sweep: Sweep, words: list[str], progress: Progress) -> list[Row]:
     def tell(done: int, total: int) -> None:
         progress(done, total)
 
+    def measure(row: SweepRow) -> None:
+        result = sweep.measure(row)
+        if isinstance(result, dict) and result.keys() & sweep.columns:
+            raise TypeError("nothing reads what `measure` returns; call row.set for each column")
+
     axes = [(name, listed(values)) for name, values in sweep.axes.items()]
-    columns, rows = _native._measure_sweep(
-        sweep.name, axes, sweep.columns, sweep.measure, words, tell
-    )
+    columns, rows = _native._measure_sweep(sweep.name, axes, sweep.columns, measure, words, tell)
     return [dict(zip(columns, cells, strict=True)) for cells in rows]
 
 
 def cell_value(text: str) -> str | float | None:
     for kind in (int, float):
-        try:
+        with contextlib.suppress(ValueError):
             return kind(text)
-        except ValueError:
-            pass
-    return text.removeprefix("'") or None
+    # CSV has a ' before what a spreadsheet would take for a formula or a number.
+    return re.sub(r"^'(?=\s*([=+@-]|[\d.,eE+-]*[.,][\d.,eE+-]*\s*$))", "", text) or None
 
 
 def with_earlier_rows(
     sweep: Sweep, points: list[Row], new: list[Row], out: Path, any_threads: bool
 ) -> list[Row]:
     """For each point, the row that has just been measured, or else the last one in the file."""
+    if len(new) == len(points):
+        return new
     from .plot import read_rows
 
     def key(row: Row) -> frozenset[str]:
@@ -165,7 +174,7 @@ def with_earlier_rows(
     rows = {key(row): row for row in new}
     for point in points:
         if key(point) not in rows and (texts := earlier.get(key(point))):
-            own = {name: point[name] for name in ("scheme", *sweep.axes, "status")}
+            own = {name: point[name] for name in ("scheme", *sweep.axes)} | {"status": "ok"}
             rows[key(point)] = {
                 name: cell_value(texts.get(name.lower(), "")) for name in point
             } | own
@@ -175,7 +184,7 @@ def with_earlier_rows(
 def run_sweep(
     sweep: Sweep,
     *,
-    threads: Values | None = None,
+    threads: int | Iterable[int] | None = None,
     repeats: int | None = None,
     min_time: float | None = None,
     seed: str | None = None,
@@ -191,6 +200,10 @@ def run_sweep(
     read and not measured. The shard (i, n) is part i of n, from 0. A terminal or a notebook shows
     a bar, unless `progress` is False, or a function of the finished and the total points.
     """
+    if shard is not None and not 0 <= shard[0] < shard[1]:
+        raise ParameterError(f"there is no shard {shard}; give (i, n) with 0 <= i < n")
+    if empty := [name for name, values in sweep.axes.items() if not values]:
+        raise ParameterError(f"the axis {empty[0]!r} has no values; give it some")
     grid = [] if threads is None else [f"--threads={listed(threads)}"]
     grid += [] if shard is None else [f"--shard={shard[0]}/{shard[1]}"]
     path = None if out is None else Path(os.fsdecode(out)).absolute()
@@ -212,9 +225,9 @@ def run_sweep(
         rows = measured(sweep, words, progress)
     finally:
         bar.close()
-    if not resume or path is None:
-        return rows
-    points = measured(Sweep(sweep.name, sweep.axes, sweep.columns, unheard), grid, unheard)
-    for point in points:
-        point["status"] = "ok"
-    return with_earlier_rows(sweep, points, rows, path, any_threads=threads is None)
+    if resume and path is not None:
+        points = measured(Sweep(sweep.name, sweep.axes, sweep.columns, unheard), grid, unheard)
+        rows = with_earlier_rows(sweep, points, rows, path, any_threads=threads is None)
+    if rows and all(row["status"] != "ok" for row in rows):
+        warnings.warn(f"no point could be measured: {rows[0]['reason']!r}", stacklevel=2)
+    return rows

@@ -297,7 +297,8 @@ def draw(rows: list[Row], x: str, columns: list[str]) -> Figure:
 
     for column in (x, *columns):
         if not any(column in row for row in rows):
-            raise ValueError(f"the rows have no column {column!r}; choose one of their headings")
+            names = [name for name in rows[0] if has_numbers(rows, name)]
+            raise ValueError(f"the rows have no column {column!r}; choose one such as {names}")
     lacking = sum(not row.get(x) for row in rows)
     rows = [row for row in rows if row.get(x)]
     if not rows:
@@ -324,7 +325,8 @@ def draw(rows: list[Row], x: str, columns: list[str]) -> Figure:
             xs = sorted(values)
             ys = [statistics.median(values[value]) for value in xs]
             axes.plot(xs, ys, marker="os^Dv"[index % 5], markersize=4, label=name)
-        axes.set(title=TITLES.get(column, column), xlabel=x)
+        titled = all(name in TITLES for name in columns)  # Or none, so that they look alike.
+        axes.set(title=TITLES[column] if titled else column, xlabel=x)
         axes.grid(alpha=0.3)
         ticks = sorted({number(row, x) for row in rows})
         if x in ("n", "base") and ticks[0] > 0:

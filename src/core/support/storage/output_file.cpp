@@ -46,7 +46,7 @@ class SignalPause {
 std::string_view remedy_for(int error_number) {
   switch (error_number) {
     case EEXIST:
-      return "choose another name, or allow replacing it (--force)";
+      return "choose another name, or allow replacing it (--force, or the option `replace`)";
     case ENOSPC:
     case EDQUOT:
       return "free some space, or choose another disk";
