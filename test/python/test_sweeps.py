@@ -52,6 +52,10 @@ def test_a_resumed_sweep_gives_all_its_rows(out):
     whole = pn.run_sweep(SWEEP, out=Path(out), resume=True, min_time=0)
     assert whole[::2] == first and len(whole) == 6
     assert pn.run_sweep(SWEEP, out=out, resume=True, shard=(1, 2)) == whole[1::2]
+    Path(out).write_bytes(Path(out).read_bytes().replace(b"toy size", "toy\xa0\u200bsize".encode()))
+    assert [row["ms"] for row in pn.run_sweep(SWEEP, out=out, resume=True)] == [
+        row["ms"] for row in whole
+    ]
     assert pn.run_sweep(SWEEP, out=f"empty-{out}", resume=True, shard=(6, 7)) == []
     assert pn.run_sweep(SWEEP, out=out, replace=True, min_time=0) != whole
 

@@ -162,7 +162,7 @@ def with_earlier_rows(
     from .plot import read_rows
 
     def key(row: Row) -> frozenset[str]:
-        words = row.get("point", "").split()
+        words = re.findall("[!-~]+", row.get("point", ""))  # Editors leave other blanks.
         return frozenset(
             word for word in words if not (any_threads and word.startswith("threads="))
         )
@@ -173,12 +173,14 @@ def with_earlier_rows(
         raise FormatError(str(error)) from None
     rows = {key(row): row for row in new}
     for point in points:
-        if key(point) not in rows and (texts := earlier.get(key(point))):
-            own = {name: point[name] for name in ("scheme", *sweep.axes)} | {"status": "ok"}
-            rows[key(point)] = {
-                name: cell_value(texts.get(name.lower(), "")) for name in point
-            } | own
-    return [rows[key(point)] for point in points if key(point) in rows]
+        if key(point) in rows:
+            continue
+        if key(point) not in earlier:
+            raise FormatError(f"{str(out)!r} has lost the row of {point['point']}; resume it again")
+        cells = {name: cell_value(earlier[key(point)].get(name.lower(), "")) for name in point}
+        own = {name: point[name] for name in ("scheme", *sweep.axes)}
+        rows[key(point)] = cells | own | {"status": "ok"}
+    return [rows[key(point)] for point in points]
 
 
 def run_sweep(
