@@ -85,6 +85,32 @@ def test_a_worker_follows_a_scheme_that_is_defined_again():
         assert [noise_on_a_worker(width) for width in (2**20, 2**30)] == [2**20, 2**30]
 
 
+def test_dask_sweeps_a_scheme_of_the_main_script():
+    """Each worker has the class twice: from running the script's top, and from the task."""
+    program = """
+        import postern as pn
+        from distributed import Client
+
+        @pn.define_scheme
+        class Mine(pn.CpaScheme):
+            facts = pn.SchemeFacts("mine", keys="authority", key_label="identity",
+                                   ciphertext_label="identity")
+            def blocks(self, s): return 1
+            def blocks_for(self, key, label): return [key.uniform(key.setting.block_cols, "id")]
+            def noise(self, s): return s.dual_noise(s.trapdoor.stddev, 1)
+
+        if __name__ == "__main__":
+            master = pn.MasterKey.generate(pn.EncryptionParams(Mine, security_bits=0))
+            sweep = pn.encryption_sweep(Mine, security_bits=0)
+            with Client(n_workers=1, threads_per_worker=1, dashboard_address=None) as client:
+                first = client.submit(master.extract, "carol").result()
+                (row,) = client.submit(pn.run_sweep, sweep, min_time=0).result()
+                second = client.submit(master.extract, "dave").result()
+            print(row["status"], first.params == second.params == master.params)
+    """
+    assert run_program(program).stdout == "ok True\n"
+
+
 def test_a_forked_child_cannot_replay_its_parents_generator():
     program = """
         import os, postern as pn

@@ -3,6 +3,7 @@
 import difflib
 import threading
 import time
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from ._native import (
 )
 from ._records import KeyMaterial, LweProblem, SchemeFacts, SchemeTrial, SetupResult
 
+THIS_PROCESS = uuid.uuid4()
+
 
 class CpaScheme(ABC):
     """A scheme that withstands chosen plaintexts, to which the library adds the KEM and the rest.
@@ -34,12 +37,13 @@ class CpaScheme(ABC):
     """
 
     facts: ClassVar[SchemeFacts]
-    # It travels with a class that is sent to a worker, which can then tell the later of two.
+    # These travel with a class that is sent to a worker, which can then tell its versions apart.
     _made_at: ClassVar[int]
+    _made_in: ClassVar[uuid.UUID]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._made_at = time.time_ns()
+        cls._made_at, cls._made_in = time.time_ns(), THIS_PROCESS
 
     @abstractmethod
     def noise(self, setting: EncryptionSetting, /) -> float:
@@ -169,8 +173,12 @@ def own_methods(cls: type[CpaScheme]) -> dict[str, object]:
     return {name: getattr(scheme, name) for name in overridden}
 
 
-def adopt(cls: type[CpaScheme]) -> Definition:
-    """Defines the scheme by this class, unless a later version of the class does already."""
+def adopt(cls: type[CpaScheme], asked_for: bool = False) -> Definition:
+    """Defines the scheme by this class, unless a later version of the class does already.
+
+    One from another process gives way to a class that is `asked_for`. A worker may have run the
+    main script after the caller did, and its copy of the class is no correction.
+    """
     if not (isinstance(cls, type) and issubclass(cls, CpaScheme)):
         raise TypeError(f"{cls!r:.60} is no scheme; give a class that derives from CpaScheme")
     facts = getattr(cls, "facts", None)
@@ -190,7 +198,9 @@ def adopt(cls: type[CpaScheme]) -> Definition:
                     f"this process already has a scheme named {facts.name!r}, with another class "
                     "or other facts; give this one a new name, or restart Python"
                 )
-            if cls._made_at > known.cls._made_at:
+            if cls._made_at > known.cls._made_at or (
+                asked_for and cls._made_in != known.cls._made_in
+            ):
                 known.methods.update(dict.fromkeys(METHODS) | own_methods(cls))
                 known.cls = cls
         return known
@@ -201,7 +211,7 @@ def define_scheme(cls: type[Scheme]) -> type[Scheme]:
 
     A later class of the same name and facts replaces it, as when a notebook's cell runs again.
     """
-    if adopt(cls).cls._made_at != cls._made_at:
+    if adopt(cls, asked_for=True).cls._made_at != cls._made_at:
         raise StateError(
             f"a later class has replaced this {cls.__name__}; use that one, or give each its own "
             "name in `facts`"
