@@ -32,7 +32,7 @@ draw_a_sweep() (
 )
 
 use_bare_debian() {
-  local system=$root/build-debian library
+  local system=$root/build-debian libraries
   install_packages debootstrap
   if [[ ! -e $system/usr/bin/python3 ]]; then
     debootstrap --variant=minbase --include=python3,python3-venv bookworm "$system" >/dev/null
@@ -49,14 +49,16 @@ use_bare_debian() {
     env/bin/python first.py
     env/bin/postern demo'
   # Python brings an OpenSSL of its own, so that run does not show that the wheel has one.
-  while read -r library; do
-    [[ $library =~ /postern\.libs/|/lib(c|m|gcc_s|stdc\+\+)\.so ]] || fail "the wheel needs $library"
-  done < <(ldd "$work"/wheel/lib/*/site-packages/postern/{bin/postern,*.so} | grep '=>')
+  libraries=$(ldd "$work"/wheel/lib/*/site-packages/postern/{bin/postern,*.so} | grep '=>')
+  [[ $libraries == */postern.libs/libcrypto* ]] || fail "the wheel has no OpenSSL of its own"
+  if grep -vE '/postern\.libs/|/lib(c|m|gcc_s|stdc\+\+)\.so' <<<"$libraries"; then
+    fail "the wheel needs the libraries above"
+  fi
 }
 
 if [[ $1 == quick ]]; then
   install_python_tools
-  configure ON OFF "${with_python[@]}"
+  configure OFF OFF "${with_python[@]}"
   build_in build postern_python
   cmake --install build --component python --prefix "$work" >/dev/null
   cd "$work"

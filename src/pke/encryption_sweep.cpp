@@ -65,20 +65,19 @@ double checked_noise(const DecryptionKey& key, const Label& label, std::string_v
   return noise;
 }
 
-// The key for a label by way of every level above it, if the scheme can make one. Each delegation
+// The key for a path by way of every level above it, if those keys can delegate. Each delegation
 // widens the trapdoor, which a key straight from the master need not show.
-std::optional<DecryptionKey> delegated_key(const EncryptionParams& params, const Label& label,
+std::optional<DecryptionKey> delegated_key(const EncryptionParams& params, const Label& path,
                                            Rng& rng) {
-  const std::vector<std::string>& parts = label.parts();
-  if (!params.facts().delegates || parts.size() < 2) return std::nullopt;
-  try {
-    DecryptionKey key = MasterKey::generate(params, rng).extract({label.kind(), {parts[0]}}, rng);
-    for (auto last = parts.begin() + 1; last != parts.end(); ++last)
-      key = key.delegate({label.kind(), {parts.begin(), last + 1}}, rng);
-    return key;
-  } catch (const ParameterError&) {
+  const std::vector<std::string>& levels = path.parts();
+  if (!params.facts().delegates || path.kind() != Label::Kind::identity || levels.size() < 2)
     return std::nullopt;
+  DecryptionKey key = MasterKey::generate(params, rng).extract(Label::identity(levels[0]), rng);
+  for (auto last = levels.begin() + 1; last != levels.end(); ++last) {
+    if (!key.can_delegate()) return std::nullopt;
+    key = key.delegate(Label::path({levels.begin(), last + 1}), rng);
   }
+  return key;
 }
 
 // A store is left out, since its time is the disk's. Its master key dies with this call.

@@ -85,6 +85,22 @@ def test_a_worker_follows_a_scheme_that_is_defined_again():
         assert [noise_on_a_worker(width) for width in (2**20, 2**30)] == [2**20, 2**30]
 
 
+def test_a_worker_follows_the_globals_of_a_scheme():
+    program = """
+        import postern as pn
+        from joblib.externals import loky
+
+        class Mine(pn.CpaScheme):
+            facts = pn.SchemeFacts("mine", keys="store")
+            def noise(self, s): return width
+
+        with loky.ProcessPoolExecutor(1) as worker:
+            for width in (10, 1000):
+                print(worker.submit(lambda: pn.EncryptionParams(Mine).noise_stddev).result())
+    """
+    assert run_program(program).stdout == "10.0\n1000.0\n"
+
+
 def test_dask_sweeps_a_scheme_of_the_main_script():
     """Each worker has the class twice: from running the script's top, and from the task."""
     program = """
@@ -96,10 +112,11 @@ def test_dask_sweeps_a_scheme_of_the_main_script():
             facts = pn.SchemeFacts("mine", keys="authority", key_label="identity",
                                    ciphertext_label="identity")
             def blocks(self, s): return 1
-            def blocks_for(self, key, label): return [key.uniform(key.setting.block_cols, "id")]
+            def blocks_for(self, key, label): return [key.uniform(key.setting.block_cols, self.id)]
             def noise(self, s): return s.dual_noise(s.trapdoor.stddev, 1)
 
         if __name__ == "__main__":
+            Mine.id = "only the caller's class has this"
             master = pn.MasterKey.generate(pn.EncryptionParams(Mine, security_bits=0))
             sweep = pn.encryption_sweep(Mine, security_bits=0)
             with Client(n_workers=1, threads_per_worker=1, dashboard_address=None) as client:
@@ -205,16 +222,30 @@ def test_ctrl_c_stops(hours_of_work):
     assert run_program(program).stdout == "stopped True\n"
 
 
-def test_the_interpreter_exits_under_busy_threads():
-    program = """
+@pytest.mark.parametrize(
+    "work",
+    [
+        "key.sign(b'm')",
+        "pn.search_params(noise=lambda params: 1e9)",
+        "pn.Matrix(ring, array).to_numpy()",
+        "pn.IntegerGaussian(stddev=3).sample_around([0.5] * 999)",
+        "pn.Label.of([1] * 999).unpack(list[int])",
+        "pn.estimate_sizes(key.params)",
+        "pn.run_sweep(pn.Sweep('s', {}, ['ms'], lambda row: row.time('ms', lambda: [0])))",
+    ],
+)
+def test_the_interpreter_exits_under_a_busy_thread(work):
+    program = f"""
         import threading, time, postern as pn
         key = pn.SigningKey.generate(pn.TrapdoorParams.named("gpv-128"))
-        def forever(work):
+        ring, array, started = pn.Ring(4, 17), [[[1, 2, 3, 4]] * 99], threading.Event()
+        def forever():
             while True:
-                work()
-        for work in (lambda: key.sign(b"m"), lambda: pn.search_params(noise=lambda params: 1e9)):
-            threading.Thread(target=forever, args=[work], daemon=True).start()
-        time.sleep(0.1)
+                {work}
+                started.set()
+        threading.Thread(target=forever, daemon=True).start()
+        started.wait()
+        time.sleep(0.02)
     """
-    for _ in range(5):
+    for _ in range(3):
         assert run_program(program).stderr == ""

@@ -361,3 +361,8 @@ def test_a_sweep_measures_the_noise_of_a_delegated_key():
     hopeful = scheme_with("hopeful", Hierarchy, noise=lambda *given: Hierarchy.noise(*given) / 4)
     with pytest.raises(pn.Error, match="under a delegated key"):
         sweep(hopeful)
+    reckless = scheme_with(
+        "reckless", Hierarchy, noise=lambda *given: Hierarchy.noise(*given) / 2**16
+    )
+    with pytest.warns(UserWarning, match="faulty key"):
+        assert sweep(reckless)[0]["status"] == "impossible"

@@ -80,6 +80,7 @@ struct Caster {
       holder = Convert<T>::from(source);
     } catch (...) {
       refusal = std::current_exception();
+      if (!refusal) sleep_until_exit();
     }
     return holder || refusal;
   }

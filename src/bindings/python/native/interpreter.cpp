@@ -13,12 +13,6 @@
 namespace postern::python {
 namespace {
 
-// Up to 3.13, an interpreter that is shutting down ends a thread that asks for the GIL by unwinding
-// its stack, which would abort the process. From 3.14 on, it does this instead.
-[[noreturn]] void sleep_until_exit() noexcept {
-  for (;;) pause();
-}
-
 struct PythonCause {
   nb::python_error cause;
 };
@@ -51,6 +45,7 @@ void set_error(const char* kind, const char* message) {
 // Any other exception goes on to nanobind.
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   constexpr const char* kOutOfMemory = "out of memory; choose smaller dimensions";
+  if (!thrown) sleep_until_exit();
   try {
     std::rethrow_exception(thrown);
   } catch (const PythonCause& error) {
@@ -76,6 +71,10 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 }  // namespace
 
+void sleep_until_exit() noexcept {
+  for (;;) pause();
+}
+
 WithoutGil::WithoutGil() noexcept
     : state_(PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr) {}
 
@@ -99,7 +98,7 @@ void with_gil(const std::function<void()>& body) {
     }
   } catch (...) {
     failure = std::current_exception();
-    if (!failure) sleep_until_exit();  // It is no exception of C++.
+    if (!failure) sleep_until_exit();
   }
   PyGILState_Release(state);
   if (failure) std::rethrow_exception(failure);

@@ -4,10 +4,16 @@
 #include <nanobind/nanobind.h>
 
 #include <functional>
+#include <string>
 
 namespace postern::python {
 
 namespace nb = nanobind;
+
+// Up to 3.13, an interpreter that is shutting down ends a thread that asks for the GIL by unwinding
+// its stack. A `catch (...)` sees that as a null exception, and must call this, or the process
+// aborts. From 3.14 on, Python does the same itself.
+[[noreturn]] void sleep_until_exit() noexcept;
 
 // Lets other Python threads run while it lives. No Python object may be touched meanwhile.
 class WithoutGil {

@@ -34,7 +34,9 @@ class RowObject {
     return in_library([&](SweepRow& timed) {
       return timed.time(column, [&] {
         const Lending lending(*this, &timed.rng(), nullptr);
-        return work();
+        nb::object result;
+        with_gil([&] { result = work(); });  // So that the loan is not unwound at exit.
+        return result;
       });
     });
   }

@@ -57,10 +57,11 @@ def install() -> None:
     for cls, key in HASH_KEYS.items():
         type(cls).__setattr__(cls, "__hash__", key and hashing(key))
     for cls in MATRICES:
+        scalars = "an integer" if cls is native.NttMatrix else "an integer or a Poly"
         # Python would call them unequal, and every matrix true.
         for name, remedy in [
             ("__eq__", "compare one kind, by centred(), to_coeff() or Matrix.zeros"),
-            ("__mul__", "use @ between matrices, and * with an integer or a Poly"),
+            ("__mul__", f"use @ between matrices, and * with {scalars}"),
         ]:
             setattr(cls, name, refusing(getattr(cls, name), remedy))
         type(cls).__setattr__(cls, "__bool__", lambda self: self != 0 * self)

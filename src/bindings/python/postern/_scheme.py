@@ -3,7 +3,6 @@
 import difflib
 import threading
 import time
-import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,8 +24,6 @@ from ._native import (
 )
 from ._records import KeyMaterial, LweProblem, SchemeFacts, SchemeTrial, SetupResult
 
-THIS_PROCESS = uuid.uuid4()
-
 
 class CpaScheme(ABC):
     """A scheme that withstands chosen plaintexts, to which the library adds the KEM and the rest.
@@ -37,13 +34,12 @@ class CpaScheme(ABC):
     """
 
     facts: ClassVar[SchemeFacts]
-    # These travel with a class that is sent to a worker, which can then tell its versions apart.
+    # It travels with a class that is sent to a worker, which can then tell the later of two.
     _made_at: ClassVar[int]
-    _made_in: ClassVar[uuid.UUID]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._made_at, cls._made_in = time.time_ns(), THIS_PROCESS
+        cls._made_at = time.time_ns()
 
     @abstractmethod
     def noise(self, setting: EncryptionSetting, /) -> float:
@@ -154,31 +150,35 @@ definitions: dict[str, Definition] = {}
 defining = threading.RLock()
 
 
-def own_methods(cls: type[CpaScheme]) -> dict[str, object]:
-    """Those that the class overrides. A misnamed one would leave the default in its place."""
+def overridden(cls: type[CpaScheme]) -> list[str]:
+    return [name for name in METHODS if getattr(cls, name) is not getattr(CpaScheme, name)]
+
+
+def require_sound_names(cls: type[CpaScheme]) -> None:
+    """A misnamed method would leave the default in its place."""
     if cls.__abstractmethods__:
         raise ParameterError(f"the scheme {cls.__name__} has no `noise`; give it that method")
-    overridden = [name for name in METHODS if getattr(cls, name) is not getattr(CpaScheme, name)]
+    own = overridden(cls)
     for name in dir(cls):
         near = difflib.get_close_matches(name, METHODS, n=1, cutoff=0.88)
         meant = PAPERS_NAMES.get(name, near[0] if near else name)
-        if meant != name and meant not in overridden and name[0] != "_":
+        if meant != name and meant not in own and name[0] != "_":
             raise ParameterError(
                 f"the scheme {cls.__name__} has `{name}`, which the library never calls; override "
                 f"`{meant}`, or if it is a helper, name it `_{name}`"
             )
-        if name in overridden and not callable(getattr(cls, name)):
+        if name in own and not callable(getattr(cls, name)):
             raise ParameterError(f"`{name}` of the scheme {cls.__name__} is no method; make it one")
+
+
+def bound_methods(cls: type[CpaScheme]) -> dict[str, object]:
+    """None stands for the library's default."""
     scheme = cls()
-    return {name: getattr(scheme, name) for name in overridden}
+    return dict.fromkeys(METHODS) | {name: getattr(scheme, name) for name in overridden(cls)}
 
 
-def adopt(cls: type[CpaScheme], asked_for: bool = False) -> Definition:
-    """Defines the scheme by this class, unless a later version of the class does already.
-
-    One from another process gives way to a class that is `asked_for`. A worker may have run the
-    main script after the caller did, and its copy of the class is no correction.
-    """
+def adopt(cls: type[CpaScheme]) -> Definition:
+    """Defines the scheme by this class as it now is, unless a later version does already."""
     if not (isinstance(cls, type) and issubclass(cls, CpaScheme)):
         raise TypeError(f"{cls!r:.60} is no scheme; give a class that derives from CpaScheme")
     facts = getattr(cls, "facts", None)
@@ -187,22 +187,26 @@ def adopt(cls: type[CpaScheme], asked_for: bool = False) -> Definition:
     with defining:
         known = definitions.get(facts.name)
         if known is None:
-            methods = own_methods(cls)
+            require_sound_names(cls)
+            methods = bound_methods(cls)
             known = Definition(cls, facts, methods, _native._Defined(facts, methods))
             definitions[facts.name] = known
-        elif cls._made_at != known.cls._made_at:
-            # The classes that a function makes are variants side by side, and not corrections.
-            is_version = cls.__name__ == known.cls.__name__ and "<locals>" not in cls.__qualname__
-            if not is_version or known.facts != facts:
-                raise ParameterError(
-                    f"this process already has a scheme named {facts.name!r}, with another class "
-                    "or other facts; give this one a new name, or restart Python"
-                )
-            if cls._made_at > known.cls._made_at or (
-                asked_for and cls._made_in != known.cls._made_in
-            ):
-                known.methods.update(dict.fromkeys(METHODS) | own_methods(cls))
-                known.cls = cls
+            return known
+        is_new = cls._made_at != known.cls._made_at
+        # The classes that a function makes are variants side by side, and not corrections.
+        is_version = cls.__name__ == known.cls.__name__ and "<locals>" not in cls.__qualname__
+        if known.facts != facts or (is_new and not is_version):
+            raise ParameterError(
+                f"this process already has a scheme named {facts.name!r}, with another class or "
+                "other facts; give this one a new name, or restart Python"
+            )
+        # A worker runs the top of the main script after its caller, but that corrects nothing.
+        if cls._made_at >= known.cls._made_at or known.cls.__module__ == "__mp_main__":
+            if is_new:
+                require_sound_names(cls)
+            # Each task brings a worker the methods anew, with the globals that they read.
+            known.methods.update(bound_methods(cls))
+            known.cls = cls
         return known
 
 
@@ -211,7 +215,7 @@ def define_scheme(cls: type[Scheme]) -> type[Scheme]:
 
     A later class of the same name and facts replaces it, as when a notebook's cell runs again.
     """
-    if adopt(cls, asked_for=True).cls._made_at != cls._made_at:
+    if adopt(cls).cls._made_at != cls._made_at:
         raise StateError(
             f"a later class has replaced this {cls.__name__}; use that one, or give each its own "
             "name in `facts`"
