@@ -7,7 +7,15 @@ find_package(nanobind 3.1 CONFIG REQUIRED)
 set(POSTERN_PYTHON_NOTICES "" CACHE STRING "Licence files of the libraries that a wheel bundles")
 set(package ${PROJECT_BINARY_DIR}/python/postern)
 
+foreach(lines IN ITEMS scheme_includes scheme_objects)
+  get_directory_property(${lines} DIRECTORY ${PROJECT_SOURCE_DIR}/src/pke DEFINITION ${lines})
+endforeach()
+configure_file(native/built_in_names.cpp.in built_in_names.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in_names.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/native)
+
 nanobind_add_module(postern_native NB_DOMAIN postern NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE
+  ${CMAKE_CURRENT_BINARY_DIR}/built_in_names.cpp
   native/arrays.cpp
   native/encryption.cpp
   native/files.cpp

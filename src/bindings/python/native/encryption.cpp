@@ -31,10 +31,10 @@ void bind_params(nb::module_& module) {
           "depth"_a = nb::none(), "security_bits"_a = 128, "trapdoor_params"_a = nb::none(),
           "options"_a = nb::none(), "degree"_a = nb::none(), "family"_a = "gadget",
           "elliptic"_a = false, kWithoutGil,
-          "Searches for the smallest ring that is secure and decrypts. The scheme is lpr, ibe, "
-          "hibe, cp-abe, kp-abe, ntru-ibe or a class of your own.")
+          "Searches for the smallest ring that is secure and decrypts. The scheme is a class of "
+          "your own, or a built-in one by the name that the command gives it.")
       .def_static("named", Params::named, "name"_a, kWithoutGil, "One of names().")
-      .def_static("names", Params::names, kWithoutGil, "The named sets, such as ibe-128.")
+      .def_static("names", Params::names, kWithoutGil, "The named sets.")
       .def_prop_ro("name", &Params::name, kWithoutGil,
                    "The named set that these equal, or the name of their scheme.")
       .def_prop_ro("scheme", &Params::scheme)

@@ -1,11 +1,9 @@
 // A CpaScheme whose methods are written in Python. postern/_scheme.py has the class that users see.
+#include "built_in_names.hpp"
 #include "issuer.hpp"
 
 namespace postern::python {
 namespace {
-
-// In the order of scheme_table.hpp.
-constexpr std::array kBuiltIn = {"lpr", "ibe", "hibe", "cp-abe", "kp-abe", "ntru-ibe"};
 
 // An argument as Python gets it: a copy, or a loan that ends with the call.
 struct Copy {
@@ -166,8 +164,11 @@ std::optional<EncryptionScheme> Convert<EncryptionScheme>::from(nb::handle objec
     return nb::cast<Defined>(package_member("_scheme", "defined")(
                                  package_member("_scheme", "define_scheme")(object)))
         .id;
+  const std::vector<std::string> names = built_in_names();
+  std::vector<const char*> texts(names.size());
+  std::ranges::transform(names, texts.begin(), [](const auto& name) { return name.c_str(); });
   try {
-    const std::optional<std::size_t> position = position_among(object, kBuiltIn);
+    const std::optional<std::size_t> position = position_among(object, texts);
     return position ? Holder(static_cast<EncryptionScheme>(*position)) : Holder();
   } catch (const ParameterError& error) {
     throw ParameterError(error.what() + std::string(", or for a set call EncryptionParams.named"));
@@ -176,7 +177,8 @@ std::optional<EncryptionScheme> Convert<EncryptionScheme>::from(nb::handle objec
 
 nb::object Convert<EncryptionScheme>::to(EncryptionScheme scheme) {
   const auto position = static_cast<std::size_t>(scheme);
-  if (position < kBuiltIn.size()) return nb::str(kBuiltIn[position]);
+  if (const auto names = built_in_names(); position < names.size())
+    return nb::cast(names[position]);
   return package_member("_scheme", "class_of")(position);
 }
 
