@@ -1,5 +1,4 @@
 #include "postern/pke/params.hpp"
-#include "postern/lattice/files.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +7,7 @@
 #include "carrier.hpp"
 #include "kit.hpp"
 #include "policies/attributes.hpp"
+#include "postern/lattice/files.hpp"
 #include "postern/pke/search.hpp"
 #include "postern/support/detail/text.hpp"
 
