@@ -6,8 +6,8 @@ namespace {
 ShortMatrix checked_integers(ArrayLike coefficients, std::size_t dimensions, const Ring* ring) {
   const nb::object degree = ring != nullptr ? nb::cast(ring->degree()) : nb::none();
   const nb::object modulus = ring != nullptr ? nb::cast(ring->modulus()) : nb::none();
-  const nb::object array =
-      package_member("_arrays", "integers")(coefficients.object, dimensions, degree, modulus);
+  const nb::object array = call_python(package_member("_arrays", "integers"), coefficients.object,
+                                       dimensions, degree, modulus);
   const auto shape = require<std::vector<std::size_t>>(array.attr("shape"), "a shape");
   const auto matrix = [&](auto values) {
     return ShortMatrix(shape[2], shape[0], shape[1], values);
@@ -36,7 +36,7 @@ IntegerArray long_integers(const AnyMatrix& matrix) {
 
 std::optional<Reals> Convert<Reals>::from(nb::handle object) {
   const auto reals = nb::cast<nb::ndarray<const double, nb::c_contig, nb::device::cpu>>(
-      package_member("_arrays", "reals")(object));
+      call_python(package_member("_arrays", "reals"), object));
   return Reals{{reals.data(), reals.data() + reals.size()}};
 }
 

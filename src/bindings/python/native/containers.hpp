@@ -126,7 +126,10 @@ struct Convert<std::function<Result(Arguments...)>> : ByValue<std::function<Resu
     if (PyCallable_Check(function.ptr()) == 0) return std::nullopt;
     return [function](Arguments... arguments) {
       std::optional<Result> result;
-      with_gil([&] { result = require<Result>(function(arguments...), "the function's result"); });
+      with_gil([&] {
+        result = require<Result>(call_python(nb::borrow(function), arguments...),
+                                 "the function's result");
+      });
       return std::move(result).value();
     };
   }

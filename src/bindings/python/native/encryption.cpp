@@ -177,7 +177,8 @@ ByteSource source_of(nb::handle file) {
   return [file](std::span<std::byte> out) {
     std::size_t size = 0;
     with_gil([&] {
-      const auto piece = require<nb::bytes>(file.attr("read")(out.size()), "what the source reads");
+      const auto piece =
+          require<nb::bytes>(call_python(file.attr("read"), out.size()), "what the source reads");
       size = piece.size();
       if (size > out.size())
         throw ParameterError("the source read more than it was asked for; give a binary file");
@@ -194,7 +195,7 @@ ByteSink sink_of(nb::handle file) {
     while (!bytes.empty())
       with_gil([&] {
         const bool raw = nb::isinstance(file, nb::module_::import_("io").attr("RawIOBase"));
-        const nb::object count = file.attr("write")(Bytes(bytes));
+        const nb::object count = call_python(file.attr("write"), Bytes(bytes));
         const std::size_t taken = raw ? take<std::size_t>(count).value_or(0) : bytes.size();
         if (taken == 0) throw SystemError("the sink takes no more bytes; give a blocking file");
         bytes = bytes.subspan(std::min(taken, bytes.size()));

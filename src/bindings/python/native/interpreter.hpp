@@ -3,8 +3,10 @@
 
 #include <nanobind/nanobind.h>
 
+#include <exception>
 #include <functional>
 #include <string>
+#include <utility>
 
 namespace postern::python {
 
@@ -14,6 +16,18 @@ namespace nb = nanobind;
 // its stack. A `catch (...)` sees that as a null exception, and must call this, or the process
 // aborts. From 3.14 on, Python does the same itself.
 [[noreturn]] void sleep_until_exit() noexcept;
+
+// For a function that is written in Python. A thread that is ended there stops here, before any
+// destructor can free an object without the GIL.
+template <class... Arguments>
+nb::object call_python(const nb::object& function, Arguments&&... arguments) {
+  try {
+    return function(std::forward<Arguments>(arguments)...);
+  } catch (...) {
+    if (!std::current_exception()) sleep_until_exit();
+    throw;
+  }
+}
 
 // Lets other Python threads run while it lives. No Python object may be touched meanwhile.
 class WithoutGil {

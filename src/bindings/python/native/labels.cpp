@@ -43,7 +43,7 @@ void bind_label(nb::module_& module) {
       .def(
           "unpack",
           [](const nb::pointer_and_handle<Label>& self, const nb::args& types) {
-            return package_member("_labels", "unpack")(self.h, types);
+            return call_python(package_member("_labels", "unpack"), self.h, types);
           },
           nb::sig("def unpack(self, *types: object) -> tuple[typing.Any, ...]"),
           "The fields of Label.of again, as in unpack(str, list[int]).")
@@ -106,10 +106,10 @@ void bind_policy(nb::module_& module) {
 struct PythonGates {
   nb::handle gates;
 
-  nb::object input(std::size_t index) const { return gates.attr("input")(index); }
-  nb::object negate(nb::handle wire) const { return gates.attr("negate")(wire); }
+  nb::object input(std::size_t index) const { return call_python(gates.attr("input"), index); }
+  nb::object negate(nb::handle wire) const { return call_python(gates.attr("negate"), wire); }
   nb::object nand(nb::handle left, nb::handle right) const {
-    return gates.attr("nand")(left, right);
+    return call_python(gates.attr("nand"), left, right);
   }
 };
 

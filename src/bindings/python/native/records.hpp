@@ -38,7 +38,7 @@ struct Record : ByValue<T> {
       (add(nb::cast(values)), ...);
     };
     std::apply(add_all, Convert<T>::fields(record));
-    return package_member("_records", Convert<T>::kClass)(**fields);
+    return call_python(package_member("_records", Convert<T>::kClass), **fields);
   }
 };
 

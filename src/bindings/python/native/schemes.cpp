@@ -101,7 +101,7 @@ class PythonScheme final : public CpaScheme {
     with_gil([&] {
       const nb::object method = methods_.get(name, nb::none());
       if (method.is_none()) return;
-      const nb::object returned = method(passed(arguments).python()...);
+      const nb::object returned = call_python(method, passed(arguments).python()...);
       result.emplace(require<Result>(returned, std::string("the result of the scheme's ") + name));
     });
     return result ? std::move(*result) : by_default();
@@ -161,8 +161,9 @@ void bind_defaults(nb::class_<Defined>& cls) {
 
 std::optional<EncryptionScheme> Convert<EncryptionScheme>::from(nb::handle object) {
   if (object.is_type())
-    return nb::cast<Defined>(package_member("_scheme", "defined")(
-                                 package_member("_scheme", "define_scheme")(object)))
+    return nb::cast<Defined>(
+               call_python(package_member("_scheme", "defined"),
+                           call_python(package_member("_scheme", "define_scheme"), object)))
         .id;
   const std::vector<std::string> names = built_in_names();
   std::vector<const char*> texts(names.size());
@@ -179,7 +180,7 @@ nb::object Convert<EncryptionScheme>::to(EncryptionScheme scheme) {
   const auto position = static_cast<std::size_t>(scheme);
   if (const auto names = built_in_names(); position < names.size())
     return nb::cast(names[position]);
-  return package_member("_scheme", "class_of")(position);
+  return call_python(package_member("_scheme", "class_of"), position);
 }
 
 void bind_schemes(nb::module_& module) {

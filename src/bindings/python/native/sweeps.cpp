@@ -34,9 +34,7 @@ class RowObject {
     return in_library([&](SweepRow& timed) {
       return timed.time(column, [&] {
         const Lending lending(*this, &timed.rng(), nullptr);
-        nb::object result;
-        with_gil([&] { result = work(); });  // So that the loan is not unwound at exit.
-        return result;
+        return call_python(work);
       });
     });
   }
@@ -67,7 +65,7 @@ void measure_in_python(nb::handle measure, SweepRow& row) {
     const nb::object python = nb::cast(lent, nb::rv_policy::take_ownership);
     const auto close = [](RowObject* object) { object->close(); };
     const std::unique_ptr<RowObject, decltype(close)> closing(lent);
-    measure(python);
+    call_python(nb::borrow(measure), python);
   });
 }
 
