@@ -20,7 +20,7 @@ test_in_part() {
   POSTERN_FPGA_SIGNATURES=3 run_gtest '*Library*:*Vectors:*Stalls:*InTurn' "$fpga/bin/test_$1"
 }
 
-install_packages clang-tidy-19 yosys
+install_packages clang-tidy-22 yosys
 configure_fpga
 if [[ $1 == quick ]]; then
   designs=(lanes-8 ntt-fast)

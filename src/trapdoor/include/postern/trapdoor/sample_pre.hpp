@@ -84,7 +84,8 @@ inline ShortMatrix SamplePre::operator()(const Matrix<>& u, Perturbation&& pertu
   ShortMatrix x = secret_->w.multiply_add(z, std::move(p), 2 * bound_);
   if (!low || kind == Preimage::approximate) return with_bound(std::move(x), bound_);
 
-  x.add_block(0, 0, mask && m ? *m + mask->tag_times(std::move(*low)) : std::move(*low));
+  if (mask && m) low = *m + mask->tag_times(std::move(*low));
+  x.add_block(0, 0, *low);
   return with_bound(std::move(x), exact_bound_);
 }
 
