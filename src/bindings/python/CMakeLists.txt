@@ -37,6 +37,10 @@ nanobind_add_module(postern_native NB_DOMAIN postern NB_SUPPRESS_WARNINGS PROTEC
   native/values.cpp)
 set_target_properties(postern_native PROPERTIES OUTPUT_NAME _native
                       LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+# Most of a file's time goes to the templates that all of them share.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(postern_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+endif()
 target_link_libraries(postern_native PRIVATE postern::postern)
 # The library does the heavy work; optimising the bindings harder only slows their build.
 target_compile_options(postern_native PRIVATE $<$<CONFIG:Release>:-O1> -ffp-contract=off

@@ -14,23 +14,24 @@ Label ciphertext_label(const EncryptionKey& key, const AnyLabel& label) {
   return label_of(label, key.params().facts().ciphertext_label, key.params().depth());
 }
 
-void make_params(EncryptionParams* self, EncryptionScheme scheme,
-                 const std::vector<std::string>& attributes, std::optional<Count> depth,
-                 Count security_bits, const std::optional<TrapdoorParams>& trapdoor_params,
-                 const std::optional<OptionValues>& options, std::optional<Count> degree,
-                 TrapdoorFamily family, bool elliptic) {
+void make_encryption_params(EncryptionParams* self, EncryptionScheme scheme,
+                            const std::vector<std::string>& attributes, std::optional<Count> depth,
+                            Count security_bits,
+                            const std::optional<TrapdoorParams>& trapdoor_params,
+                            const std::optional<OptionValues>& options, std::optional<Count> degree,
+                            TrapdoorFamily family, bool elliptic) {
   new (self) EncryptionParams({scheme, attributes, depth, security_bits, trapdoor_params,
                                options.value_or(OptionValues()), degree, family, elliptic});
 }
 
-void bind_params(nb::module_& module) {
+void bind_encryption_params(nb::module_& module) {
   using Params = EncryptionParams;
   nb::class_<Params> cls(module, "EncryptionParams",
                          "Checked, constant parameters, which travel with keys and ciphertexts.");
-  cls.def("__init__", make_params, "scheme"_a, nb::kw_only(), "attributes"_a = nb::tuple(),
-          "depth"_a = nb::none(), "security_bits"_a = 128, "trapdoor_params"_a = nb::none(),
-          "options"_a = nb::none(), "degree"_a = nb::none(), "family"_a = "gadget",
-          "elliptic"_a = false, kWithoutGil,
+  cls.def("__init__", make_encryption_params, "scheme"_a, nb::kw_only(),
+          "attributes"_a = nb::tuple(), "depth"_a = nb::none(), "security_bits"_a = 128,
+          "trapdoor_params"_a = nb::none(), "options"_a = nb::none(), "degree"_a = nb::none(),
+          "family"_a = "gadget", "elliptic"_a = false, kWithoutGil,
           "Searches for the smallest ring that is secure and decrypts. The scheme is a class of "
           "your own, or a built-in one by the name that the command gives it.")
       .def_static("named", Params::named, "name"_a, kWithoutGil, "One of names().")
@@ -267,7 +268,7 @@ void bind_streams(nb::module_& module) {
 }  // namespace
 
 void bind_encryption(nb::module_& module) {
-  bind_params(module);
+  bind_encryption_params(module);
   bind_ciphertext(module);
   bind_encryption_key(module);
   bind_secret_keys(module);

@@ -7,8 +7,6 @@
 namespace postern::python {
 namespace {
 
-using NttMatrix = Matrix<Form::ntt>;
-
 // The __init__ of the class that stands for the result of `make`.
 template <class T, class... Arguments>
 auto constructor(T (*make)(Arguments...)) {

@@ -6,6 +6,8 @@
 
 namespace postern::python {
 
+using NttMatrix = Matrix<Form::ntt>;
+
 template <class T>
 struct Entries {
   std::shared_ptr<T> entries;
@@ -18,7 +20,7 @@ struct Entries {
 };
 
 using ShortObject = Entries<ShortMatrix>;
-using NttObject = Entries<Matrix<Form::ntt>>;
+using NttObject = Entries<NttMatrix>;
 
 // It has either entries or a prepared matrix.
 struct MatrixObject : Entries<Matrix<>> {

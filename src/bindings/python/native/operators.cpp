@@ -6,8 +6,6 @@
 namespace postern::python {
 namespace {
 
-using NttMatrix = Matrix<Form::ntt>;
-
 // For `__rmul__` and the like, whose own object stands on the right.
 template <class Operation>
 struct Reflected {

@@ -4,21 +4,22 @@
 namespace postern::python {
 namespace {
 
-void make_params(TrapdoorParams* self, Count degree, const Moduli& moduli, Count modulus_bits,
-                 Count prime_count, const Integer& base, Count rank, Count dropped_digits,
-                 Construction construction, std::optional<Stddev> trapdoor_stddev,
-                 std::optional<double> trapdoor_cap, TrapdoorFamily family, bool elliptic,
-                 std::optional<Stddev> bottom_stddev, std::optional<double> tag_bound) {
+void make_trapdoor_params(TrapdoorParams* self, Count degree, const Moduli& moduli,
+                          Count modulus_bits, Count prime_count, const Integer& base, Count rank,
+                          Count dropped_digits, Construction construction,
+                          std::optional<Stddev> trapdoor_stddev, std::optional<double> trapdoor_cap,
+                          TrapdoorFamily family, bool elliptic, std::optional<Stddev> bottom_stddev,
+                          std::optional<double> tag_bound) {
   new (self) TrapdoorParams({degree, modulus_bits, prime_count, list_of(moduli), base, rank,
                              dropped_digits, construction, trapdoor_stddev, trapdoor_cap, family,
                              elliptic, bottom_stddev, tag_bound});
 }
 
-void bind_params(nb::module_& module) {
+void bind_trapdoor_params(nb::module_& module) {
   using Params = TrapdoorParams;
   nb::class_<Params> cls(module, "TrapdoorParams",
                          "Checked, constant parameters, which travel with every key.");
-  cls.def("__init__", make_params, "degree"_a, "moduli"_a = nb::tuple(), nb::kw_only(),
+  cls.def("__init__", make_trapdoor_params, "degree"_a, "moduli"_a = nb::tuple(), nb::kw_only(),
           "modulus_bits"_a = 0, "prime_count"_a = 1, "base"_a = 2, "rank"_a = 1,
           "dropped_digits"_a = 0, "construction"_a = "computational",
           "trapdoor_stddev"_a = nb::none(), "trapdoor_cap"_a = nb::none(), "family"_a = "gadget",
@@ -125,7 +126,7 @@ std::optional<TrapdoorSpec> Convert<TrapdoorSpec>::from(nb::handle object) {
 }
 
 void bind_parameters(nb::module_& module) {
-  bind_params(module);
+  bind_trapdoor_params(module);
   bind_estimator(module);
   bind_searches(module);
 }
