@@ -60,6 +60,20 @@ def test_a_resumed_sweep_gives_all_its_rows(out):
     assert pn.run_sweep(SWEEP, out=out, replace=True, min_time=0) != whole
 
 
+@pytest.mark.parametrize("out", ["rows.csv", "rows.jsonl"])
+@pytest.mark.parametrize("text", ["3,5", "1,234", "1.2.3", "10 20", "1 2,5"])
+def test_text_changes_no_number(out, text):
+    def measure(row):
+        row.set("x", 1.234)
+        row.set("shape", text)
+
+    sweep = pn.Sweep("toy", {"n": [1, 2]}, ["x", "shape"], measure)
+    fresh = pn.run_sweep(sweep, out=out)
+    assert pn.run_sweep(sweep, out=out, resume=True) == fresh
+    for source in (fresh, out):
+        assert list(pn.plot_sweep(source, y="x").axes[0].lines[0].get_ydata()) == [1.234, 1.234]
+
+
 def test_progress_is_told_and_shown(monkeypatch):
     heard = []
     pn.run_sweep(SWEEP, min_time=0, progress=lambda *told: heard.append(told))

@@ -35,6 +35,8 @@ INPUTS = ("n", "bits", "primes", "modulus", "base", "rank", "drop", "trapdoor_st
 CHOICES = ("family", "elliptic", "bottom_stddev", "g_sampler", "precision")
 MACHINE = ("cpu", "instruction_set", "version")
 WORDS = ("scheme", "construction", *MACHINE)
+# As a spreadsheet saves it in CSV. A blank stands only before a group of three digits.
+NUMBER = re.compile(r"-?\d([\d.,]|\s\d{3}(?!\d))*([eE][-+]?\d+)?")
 # In 1,234 and 1.234 the mark may part thousands.
 DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # By their whole names, since a user's sweep may be called gpv-mine.
@@ -155,7 +157,7 @@ def with_plain_numbers(rows: list[Row]) -> list[Row]:
         (row, name, re.sub(r"\s", "", text))
         for row in rows
         for name, text in row.items()
-        if name not in WORDS and re.fullmatch(r"-?\d[\d\s.,]*([eE][-+]?\d+)?", text)
+        if name not in WORDS and NUMBER.fullmatch(text)
     ]
 
     def decimal_mark(text: str) -> str:
@@ -185,16 +187,19 @@ def read_rows(path: Path) -> list[Row]:
     lines = [line.strip() for line in io.StringIO(text.rstrip(), newline="")]
     try:
         is_json = any(line.startswith("{") and '"status":' in line for line in lines)
-        rows = json_rows(lines) if is_json else csv_rows(text)
+        rows = json_rows(lines) if is_json else with_plain_numbers(finished(csv_rows(text)))
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
     return measured(rows)
 
 
+def finished(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row.get("status", "").lower() == "ok"]
+
+
 def measured(rows: list[Row]) -> list[Row]:
-    rows = with_plain_numbers([row for row in rows if row.get("status", "").lower() == "ok"])
     # A label has the axes whose columns were deleted, and all the digits that a spreadsheet rounds.
-    return [row if is_signature(row) else row | label_values(row) for row in rows]
+    return [row if is_signature(row) else row | label_values(row) for row in finished(rows)]
 
 
 def number(row: Row, column: str) -> float:
