@@ -231,12 +231,15 @@ def test_ctrl_c_stops(hours_of_work):
         "pn.IntegerGaussian(stddev=3).sample_around([0.5] * 999)",
         "pn.Label.of([1] * 999).unpack(list[int])",
         "pn.estimate_sizes(key.params)",
+        "with suppress(TypeError): pn.Xof('a', 1.5)",
+        "started.set(); pn.sample_normal(4)",  # It is still importing NumPy.
         "pn.run_sweep(pn.Sweep('s', {}, ['ms'], lambda row: row.time('ms', lambda: [0])))",
     ],
 )
 def test_the_interpreter_exits_under_a_busy_thread(work):
     program = f"""
         import threading, time, postern as pn
+        from contextlib import suppress
         key = pn.SigningKey.generate(pn.TrapdoorParams.named("gpv-128"))
         ring, array, started = pn.Ring(4, 17), [[[1, 2, 3, 4]] * 99], threading.Event()
         def forever():

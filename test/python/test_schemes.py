@@ -70,10 +70,15 @@ def test_files_and_streams(rng):
         def write(self, piece):
             opened.write(piece)
 
+    class Wrapped:  # As tempfile wraps a raw file.
+        write = Slow().write
+
     for sink in (Slow(), Silent()):
         with Path("sealed").open("rb") as source:
             pn.decrypt_stream(key, source, sink)
     assert opened.getvalue() == 2 * data
+    with pytest.raises(pn.SystemError, match="took 1000 of"):
+        pn.encrypt_stream(key.encryption_key, None, io.BytesIO(data), Wrapped())
     pn.encrypt_stream(key.encryption_key, None, io.BytesIO(data), sealed)
     Path("cut").write_bytes(sealed.getvalue()[:-1])
     with pytest.raises(pn.DecryptionError):
@@ -273,7 +278,7 @@ def test_what_was_lent_expires():
     ("scheme", "error", "cause"),
     [
         (type("Bare", (pn.CpaScheme,), {}), pn.ParameterError, "facts"),
-        (type("Quiet", (pn.CpaScheme,), {"facts": Lpr.facts}), pn.ParameterError, "noise|already"),
+        (scheme_with("quiet", noise=pn.CpaScheme.noise), pn.ParameterError, "no `noise`"),
         (scheme_with("typo", target_fo=lambda *_: None), pn.ParameterError, "`target_for`"),
         (scheme_with("papers", decrypt=lambda *_: None), pn.ParameterError, "`phase`"),
         (scheme_with("constant", blocks=1), pn.ParameterError, "`blocks`.*no method"),

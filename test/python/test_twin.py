@@ -98,6 +98,14 @@ def test_the_command_and_python_take_each_others_files():
     assert pn.__version__ in run_python("-m", "postern", "--version").stdout
 
 
+@pytest.mark.parametrize("form", ["binary", "text", "json"])
+def test_a_key_in_place_of_a_path_is_not_quoted(toy, form):
+    data = pn.to_bytes(pn.SigningKey.generate(toy), form=form)
+    for call in (pn.load, lambda path: pn.save(path, toy)):
+        with pytest.raises(pn.ParameterError, match="^no file can have that name[^']*$"):
+            call(data)
+
+
 def test_a_bad_file_is_refused_and_a_good_one_is_kept(toy):
     pn.save("params", toy)
     data = Path("params").read_bytes()

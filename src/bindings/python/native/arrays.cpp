@@ -29,7 +29,7 @@ IntegerArray long_integers(const AnyMatrix& matrix) {
   for (std::size_t row = 0; row < matrix.rows(); ++row)
     for (std::size_t col = 0; col < matrix.cols(); ++col)
       all.extend(nb::cast(matrix.coefficients(row, col)));
-  return shaped(nb::module_::import_("numpy").attr("array")(all, "dtype"_a = "object"), matrix);
+  return shaped(import_module("numpy").attr("array")(all, "dtype"_a = "object"), matrix);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ using Array = nb::ndarray<nb::numpy, T, nb::ndim<1>>;
 
 template <class T>
 Array<T> array_of(std::vector<T> values) {
+  import_module("numpy");  // nanobind would do so where the thread cannot be stopped.
   auto* kept = new std::vector<T>(std::move(values));
   const nb::capsule owner(kept,
                           [](void* old) noexcept { delete static_cast<std::vector<T>*>(old); });

@@ -76,9 +76,10 @@ struct Convert<OptionValues> : ByValue<OptionValues> {
   static Holder from(nb::handle object) {
     if (!nb::hasattr(object, "keys")) return std::nullopt;
     OptionValues options;
-    for (const nb::handle name : nb::tuple(object))
+    for (const auto [name, value] :
+         nb::borrow<nb::dict>(call_python(nb::builtins()["dict"], object)))
       options[require<std::string>(name, "the name of an option")] =
-          require<std::size_t>(object[name], "the value of an option");
+          require<std::size_t>(value, "the value of an option");
     return options;
   }
   static nb::object to(const OptionValues& options) {

@@ -192,12 +192,10 @@ ByteSource source_of(nb::handle file) {
 
 ByteSink sink_of(nb::handle file) {
   return [file](std::span<const std::byte> bytes) {
-    // A file without a buffer may take only a part, or none. Other sinks need not count.
     while (!bytes.empty())
       with_gil([&] {
-        const bool raw = nb::isinstance(file, nb::module_::import_("io").attr("RawIOBase"));
-        const nb::object count = call_python(file.attr("write"), Bytes(bytes));
-        const std::size_t taken = raw ? take<std::size_t>(count).value_or(0) : bytes.size();
+        const auto taken = require<std::size_t>(
+            call_python(package_member("_files", "write_some"), file, Bytes(bytes)), "a count");
         if (taken == 0) throw SystemError("the sink takes no more bytes; give a blocking file");
         bytes = bytes.subspan(std::min(taken, bytes.size()));
       });

@@ -25,7 +25,8 @@ struct RaisedInPython : LibraryError, PythonCause {
 
 [[noreturn]] void throw_for_library(const nb::python_error& error) {
   const auto text = [&] {
-    const nb::object bytes = nb::str(error.value()).attr("encode")("utf-8", "backslashreplace");
+    const nb::str message = in_python([&] { return nb::str(error.value()); });
+    const nb::object bytes = message.attr("encode")("utf-8", "backslashreplace");
     return std::string(nb::borrow<nb::bytes>(bytes).c_str());
   };
   if (error.matches(PyExc_MemoryError)) throw RaisedInPython(std::bad_alloc(), error);
@@ -117,7 +118,7 @@ void poll_signals() {
 }
 
 nb::object package_member(const char* module, const char* name) {
-  return nb::module_::import_((std::string("postern.") + module).c_str()).attr(name);
+  return import_module((std::string("postern.") + module).c_str()).attr(name);
 }
 
 void refuse_index(const std::string& message) {

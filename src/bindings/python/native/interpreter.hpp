@@ -17,16 +17,24 @@ namespace nb = nanobind;
 // aborts. From 3.14 on, Python does the same itself.
 [[noreturn]] void sleep_until_exit() noexcept;
 
-// For a function that is written in Python. A thread that is ended there stops here, before any
-// destructor can free an object without the GIL.
-template <class... Arguments>
-nb::object call_python(const nb::object& function, Arguments&&... arguments) {
+// For a step that may run Python's code, and owns no object itself. A thread that is ended there
+// stops here, before any destructor can free an object without the GIL.
+auto in_python(const auto& step) {
   try {
-    return function(std::forward<Arguments>(arguments)...);
+    return step();
   } catch (...) {
     if (!std::current_exception()) sleep_until_exit();
     throw;
   }
+}
+
+template <class... Arguments>
+nb::object call_python(const nb::object& function, Arguments&&... arguments) {
+  return in_python([&] { return function(std::forward<Arguments>(arguments)...); });
+}
+
+inline nb::module_ import_module(const char* name) {
+  return in_python([&] { return nb::module_::import_(name); });
 }
 
 // Lets other Python threads run while it lives. No Python object may be touched meanwhile.

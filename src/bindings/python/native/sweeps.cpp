@@ -125,7 +125,7 @@ void make_encryption_sweep(Sweep* self, EncryptionScheme scheme, const Axes& axe
 }  // namespace
 
 void bind_sweeps(nb::module_& module) {
-  module.attr("_Result") = nb::module_::import_("typing").attr("TypeVar")("_Result");
+  module.attr("_Result") = import_module("typing").attr("TypeVar")("_Result");
   bind_row(module);
   module.def("_measure_sweep", measured, kWithoutGil);
   nb::class_<Sweep>(module, "_EncryptionSweep")

@@ -15,16 +15,17 @@ Integer integer_of(const nb::object& number) {
 
 std::string shown(nb::handle object) {
   constexpr std::size_t kLongest = 60;
-  const auto text = nb::cast<std::string>(nb::builtins()["ascii"](object));
+  const auto text = nb::cast<std::string>(call_python(nb::builtins()["ascii"], object));
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
 }
 
 }  // namespace
 
 void refuse_type(nb::handle object, const std::string& role, nb::handle taker) {
-  throw nb::type_error(
-      nb::str(package_member("_errors", "wrong_type")(object, role, taker.attr("__doc__")))
-          .c_str());
+  const nb::object signature = taker.attr("__doc__");
+  const nb::str message(
+      call_python(package_member("_errors", "wrong_type"), object, role, signature));
+  throw nb::type_error(message.c_str());
 }
 
 std::optional<Integer> Convert<Integer>::from(nb::handle object) {
@@ -84,12 +85,16 @@ std::optional<Buffer> Convert<Buffer>::from(nb::handle object) {
 
 std::optional<Path> Convert<Path>::from(nb::handle object) {
   PyObject* bytes = nullptr;
-  if (PyUnicode_FSConverter(object.ptr(), static_cast<void*>(&bytes)) != 0)
-    return Path(nb::steal<nb::bytes>(bytes).c_str());
-  const nb::python_error error;
-  if (error.matches(PyExc_TypeError)) return std::nullopt;
-  if (!error.matches(PyExc_ValueError)) throw nb::python_error(error);
-  throw ParameterError("no file can have the name " + shown(object) + "; choose another");
+  if (PyUnicode_FSConverter(object.ptr(), static_cast<void*>(&bytes)) != 0) {
+    const std::string name = nb::steal<nb::bytes>(bytes).c_str();
+    if (!name.starts_with("-----BEGIN POSTERN") && !name.starts_with("{\n")) return Path(name);
+  } else {
+    const nb::python_error error;
+    if (error.matches(PyExc_TypeError)) return std::nullopt;
+    if (!error.matches(PyExc_ValueError)) throw nb::python_error(error);
+  }
+  // It may be a secret key in one of its three forms, so no message may quote it.
+  throw ParameterError("no file can have that name; give a path, or give data to from_bytes");
 }
 
 std::optional<std::size_t> position_among(nb::handle object, std::span<const char* const> names) {

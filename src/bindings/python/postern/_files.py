@@ -1,9 +1,11 @@
 """Reads the files of C++ and of the command, in any of their three forms."""
 
+import io
 import os
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import IO, Any, TypeAlias, TypeVar, overload
 
 from . import _native
+from ._errors import SystemError
 
 Storable: TypeAlias = (
     _native.Matrix
@@ -46,3 +48,14 @@ def from_bytes(data: Data, kind: None = None) -> Any: ...
 def from_bytes(data: Data, kind: Any = None) -> Any:
     """The same as `load`, for the result of `to_bytes`."""
     return _native._StoredObject.from_bytes(data).decode(kind)
+
+
+def write_some(sink: IO[bytes], data: bytes) -> int:
+    """How much the sink took. A raw file may take only a part, or none. Others need not count."""
+    count = sink.write(data)
+    if isinstance(sink, io.RawIOBase):
+        return count or 0
+    # It may wrap a raw file, or count something else, so to write the rest could repeat bytes.
+    if type(count) is int and count < len(data):
+        raise SystemError(f"the sink took {count} of {len(data)} bytes; give one that takes all")
+    return len(data)
