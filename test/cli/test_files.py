@@ -1,7 +1,9 @@
 """No command loses a file or mixes two, and a public key comes back from its secret."""
 
+import base64
 import json
 import os
+import shlex
 import subprocess
 import unittest
 from pathlib import Path
@@ -165,6 +167,21 @@ class PublicHalves(FileTest):
     def test_other_objects_have_none(self) -> None:
         self.refused(f"convert '{SAMPLES}/gpv/signature' --public", "no public half")
         self.refused(f"convert '{SAMPLES}/gpv/signature'", "--to FORM")
+
+
+class KeysInPlaceOfPaths(CommandTest):
+    def test_no_message_shows_their_secret(self) -> None:
+        for form in ("text", "json", "binary"):
+            self.postern(f"keygen --scheme bliss-1 --insecure --format {form} --out {form}")
+        self.write("message", b"")
+        keys = {
+            "iVBTV...'": self.files()["text.key"].decode(),
+            "'iVBTV...'": base64.b64encode(self.files()["binary.key"]).decode(),
+            '"postern",...\'': self.files()["json.key"].decode(),
+        }
+        for end, key in keys.items():
+            for line in ("{}", "inspect {}", "sign --key {} message", "keygen --out {}"):
+                self.refused(line.format(shlex.quote(key)), end)
 
 
 class UsersStruct(CommandTest):

@@ -93,11 +93,14 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 200;
+  std::size_t longest = 200;
+  // A secret key may stand where its path was meant. Binary, base64 and JSON files start so.
+  for (const std::string_view mark : {"\x89PST", "iVBTV", R"("postern",)"})
+    if (const std::size_t at = text.find(mark); at < longest) longest = at + mark.size();
   std::size_t length = 0;
   while (length < text.size()) {
     const std::size_t next = length + first_character(text.substr(length)).bytes.size();
-    if (next > kLongest) break;
+    if (next > longest) break;
     length = next;
   }
   return concat("'", printable(text.substr(0, length)), length < text.size() ? "...'" : "'");

@@ -63,6 +63,13 @@ TEST(Text, WhatCannotBeSeenIsEscaped) {
   EXPECT_EQ(detail::quote(start + "z"), "'" + start + "z'");
 }
 
+TEST(Text, IsQuotedOnlyUpToAStoredObject) {
+  EXPECT_EQ(detail::quote("\x89PSTRN secret"), R"('\x89PST...')");
+  EXPECT_EQ(detail::quote("--key=iVBTVFJOsecret"), "'--key=iVBTV...'");
+  EXPECT_EQ(detail::quote(R"({"format":"postern","f":[1]})"), R"('{"format":"postern",...')");
+  EXPECT_EQ(detail::quote("postern/POSTERN.key"), "'postern/POSTERN.key'");
+}
+
 TEST(Text, IsSplitAndTrimmed) {
   EXPECT_THAT(detail::split("..a....b..", ".."), ElementsAre("", "a", "", "b", ""));
   EXPECT_THAT(detail::split("", ","), ElementsAre(""));

@@ -85,15 +85,12 @@ std::optional<Buffer> Convert<Buffer>::from(nb::handle object) {
 
 std::optional<Path> Convert<Path>::from(nb::handle object) {
   PyObject* bytes = nullptr;
-  if (PyUnicode_FSConverter(object.ptr(), static_cast<void*>(&bytes)) != 0) {
-    const std::string name = nb::steal<nb::bytes>(bytes).c_str();
-    if (!name.starts_with("-----BEGIN POSTERN") && !name.starts_with("{\n")) return Path(name);
-  } else {
-    const nb::python_error error;
-    if (error.matches(PyExc_TypeError)) return std::nullopt;
-    if (!error.matches(PyExc_ValueError)) throw nb::python_error(error);
-  }
-  // It may be a secret key in one of its three forms, so no message may quote it.
+  if (PyUnicode_FSConverter(object.ptr(), static_cast<void*>(&bytes)) != 0)
+    return Path(nb::steal<nb::bytes>(bytes).c_str());
+  const nb::python_error error;
+  if (error.matches(PyExc_TypeError)) return std::nullopt;
+  if (!error.matches(PyExc_ValueError)) throw nb::python_error(error);
+  // It may be a secret key in binary form, so no message may quote it.
   throw ParameterError("no file can have that name; give a path, or give data to from_bytes");
 }
 
