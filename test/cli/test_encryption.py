@@ -270,7 +270,7 @@ class Encryption(CommandTest):
 
     def test_a_long_name_is_cut_between_characters(self) -> None:
         self.postern(f"keygen --scheme tag-ibe {TOY} --out top")
-        name, shown = "a" + "😀" * 60, "'a" + "😀" * 49 + "...'"
+        name, shown = "a" + "😀" * 60, "'a" + "😀" * 3 + "...'"
         self.postern(f"encrypt --key top.pub --identity {name} notes --insecure")
         self.postern(f"extract --key top.key {CAROL} --out carol")
         self.rejected("carol", shown)

@@ -170,18 +170,15 @@ class PublicHalves(FileTest):
 
 
 class KeysInPlaceOfPaths(CommandTest):
-    def test_no_message_shows_their_secret(self) -> None:
-        for form in ("text", "json", "binary"):
+    def test_a_message_shows_only_their_first_bytes(self) -> None:
+        for form in ("text", "json"):
             self.postern(f"keygen --scheme bliss-1 --insecure --format {form} --out {form}")
         self.write("message", b"")
-        keys = {
-            "iVBTV...'": self.files()["text.key"].decode(),
-            "'iVBTV...'": base64.b64encode(self.files()["binary.key"]).decode(),
-            '"postern",...\'': self.files()["json.key"].decode(),
-        }
-        for end, key in keys.items():
+        text, as_json = self.files()["text.key"], self.files()["json.key"]
+        for key in (text.decode(), as_json.decode(), base64.b64encode(text).decode(), text.hex()):
+            shown = "'" + key[:16].replace("\n", r"\x0a") + "...'"
             for line in ("{}", "inspect {}", "sign --key {} message", "keygen --out {}"):
-                self.refused(line.format(shlex.quote(key)), end)
+                self.refused(line.format(shlex.quote(key)), shown)
 
 
 class UsersStruct(CommandTest):

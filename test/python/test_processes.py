@@ -231,6 +231,8 @@ def test_ctrl_c_stops(hours_of_work):
         "pn.IntegerGaussian(stddev=3).sample_around([0.5] * 999)",
         "pn.Label.of([1] * 999).unpack(list[int])",
         "pn.estimate_sizes(key.params)",
+        "pn.IntegerGaussian(stddev=Slow())",
+        "pn.EncryptionParams('lpr', options=Slow())",
         "with suppress(TypeError): pn.Xof('a', 1.5)",
         "started.set(); pn.sample_normal(4)",  # It is still importing NumPy.
         "pn.run_sweep(pn.Sweep('s', {}, ['ms'], lambda row: row.time('ms', lambda: [0])))",
@@ -242,6 +244,12 @@ def test_the_interpreter_exits_under_a_busy_thread(work):
         from contextlib import suppress
         key = pn.SigningKey.generate(pn.TrapdoorParams.named("gpv-128"))
         ring, array, started = pn.Ring(4, 17), [[[1, 2, 3, 4]] * 99], threading.Event()
+        class Slow:
+            def __float__(self, *_):
+                while True:
+                    started.set()
+                    time.sleep(0.0005)
+            __getattr__ = __float__
         def forever():
             while True:
                 {work}

@@ -100,10 +100,20 @@ def test_the_command_and_python_take_each_others_files():
 
 @pytest.mark.parametrize("form", ["binary", "text", "json"])
 def test_a_key_in_place_of_a_path_is_not_quoted(toy, form):
-    data = pn.to_bytes(pn.SigningKey.generate(toy), form=form)
-    for call in (pn.load, lambda path: pn.save(path, toy)):
-        with pytest.raises(pn.Error, match=r"""^no file can[^']*$|(iVBTV|"postern",)\.\.\.'"""):
+    data = pn.to_bytes(pn.SigningKey.generate(toy), form=form).decode("latin-1")
+    sweep = pn.Sweep("toy", {"n": [1]}, ["x"], lambda row: row.set("x", 1))
+    for call in (
+        pn.load,
+        lambda path: pn.save(path, toy),
+        pn.plot_sweep,
+        lambda path: pn.run_sweep(sweep, out=path),
+    ):
+        with pytest.raises(pn.Error) as raised:
             call(data)
+        assert len(str(raised.value)) < 150
+    if form != "binary":
+        for words in (["--out", "a.png", data], ["--out", data, "rows.csv"]):
+            assert len(run_python("-m", "postern", "plot", *words, status=2).stderr) < 150
 
 
 def test_a_bad_file_is_refused_and_a_good_one_is_kept(toy):

@@ -93,10 +93,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  std::size_t longest = 200;
-  // A secret key may stand where its path was meant. Binary, base64 and JSON files start so.
-  for (const std::string_view mark : {"\x89PST", "iVBTV", R"("postern",)"})
-    if (const std::size_t at = text.find(mark); at < longest) longest = at + mark.size();
+  // A long text may be a secret key, in any spelling, that stands where its path was meant.
+  const std::size_t longest = text.size() <= 200 ? text.size() : 16;
   std::size_t length = 0;
   while (length < text.size()) {
     const std::size_t next = length + first_character(text.substr(length)).bytes.size();

@@ -23,9 +23,9 @@ bool may_part_thousands(std::string_view number, std::size_t mark) {
          has_only(number.substr(mark + 1), "0123456789");
 }
 
-// Whether a reader would learn a decimal mark from it.
-bool looks_decimal(std::string_view cell) {
-  return cell.find_first_of(".,") != kNowhere && has_only(cell, "0123456789.,eE+-");
+// Whether a reader would take it for a number with a decimal mark, or with thousands parted.
+bool looks_marked(std::string_view cell) {
+  return cell.find_first_of("., ") != kNowhere && has_only(cell, "0123456789.,eE+- ");
 }
 
 class CsvForm final : public RowForm {
@@ -179,7 +179,7 @@ class CsvForm final : public RowForm {
     }
     // A spreadsheet would take these for formulas, and we for numbers with the file's decimal mark.
     if (trim(cell).find_first_of("=+-@") == 0 ||
-        (column.kind == RowColumn::Kind::any && looks_decimal(trim(cell))))
+        (column.kind == RowColumn::Kind::any && looks_marked(trim(cell))))
       cell = concat("'", cell);
     return cell.find_first_of(",;|\"") == kNowhere ? cell : csv_quoted(cell);
   }
@@ -286,7 +286,7 @@ class CsvForm final : public RowForm {
   }
 
   void note_decimal_mark(std::string_view number) {
-    if (!looks_decimal(number)) return;
+    if (!looks_marked(number) || number.find(' ') != kNowhere) return;
     const std::size_t at = number.find_last_of(".,");
     const char mark = number[at];
     if (number.find(mark) != at) return;  // As in 1,234,567.

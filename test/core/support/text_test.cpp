@@ -58,16 +58,11 @@ TEST(Text, WhatCannotBeSeenIsEscaped) {
     EXPECT_EQ(printable(shown), shown) << "the command escapes whole messages once more";
     EXPECT_EQ(detail::quote(text), "'" + shown + "'");
   }
-  const std::string start(199, 'x');
-  EXPECT_EQ(detail::quote(start + "\u20acz"), "'" + start + "...'");
-  EXPECT_EQ(detail::quote(start + "z"), "'" + start + "z'");
-}
-
-TEST(Text, IsQuotedOnlyUpToAStoredObject) {
-  EXPECT_EQ(detail::quote("\x89PSTRN secret"), R"('\x89PST...')");
-  EXPECT_EQ(detail::quote("--key=iVBTVFJOsecret"), "'--key=iVBTV...'");
-  EXPECT_EQ(detail::quote(R"({"format":"postern","f":[1]})"), R"('{"format":"postern",...')");
-  EXPECT_EQ(detail::quote("postern/POSTERN.key"), "'postern/POSTERN.key'");
+  const std::string start(15, 'x');
+  const std::string rest(185, 'z');
+  EXPECT_EQ(detail::quote(start + rest), "'" + start + rest + "'");
+  EXPECT_EQ(detail::quote(start + "y" + rest), "'" + start + "y...'");
+  EXPECT_EQ(detail::quote(start + "\u20ac" + rest), "'" + start + "...'");
 }
 
 TEST(Text, IsSplitAndTrimmed) {

@@ -36,7 +36,7 @@ struct Convert<std::vector<T>> : ByValue<std::vector<T>> {
   static std::optional<std::vector<T>> from(nb::handle object) {
     // A matrix can be indexed, but has no length.
     if (nb::isinstance<nb::str>(object) || nb::isinstance<nb::bytes>(object) ||
-        PySequence_Check(object.ptr()) == 0 || !nb::hasattr(object, "__len__"))
+        PySequence_Check(object.ptr()) == 0 || !has_attribute(object, "__len__"))
       return std::nullopt;
     std::vector<T> items;
     for (const nb::handle item : nb::tuple(object)) {
@@ -74,7 +74,7 @@ template <>
 struct Convert<OptionValues> : ByValue<OptionValues> {
   static constexpr auto kName = io_name("collections.abc.Mapping[str, int]", "dict[str, int]");
   static Holder from(nb::handle object) {
-    if (!nb::hasattr(object, "keys")) return std::nullopt;
+    if (!has_attribute(object, "keys")) return std::nullopt;
     OptionValues options;
     for (const auto [name, value] :
          nb::borrow<nb::dict>(call_python(nb::builtins()["dict"], object)))

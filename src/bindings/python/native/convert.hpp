@@ -41,6 +41,20 @@ struct Count {
   operator std::size_t() const noexcept { return value; }  // NOLINT(google-explicit-constructor)
 };
 
+// Not by nanobind, which would abort if Python ended the thread in the __float__ of a Fraction.
+template <>
+struct Convert<double> {
+  static constexpr auto kName = const_name("float");
+  using Holder = std::optional<double>;
+  static Holder from(nb::handle object) {
+    const double value = in_python([&] { return PyFloat_AsDouble(object.ptr()); });
+    if (value != -1 || PyErr_Occurred() == nullptr) return value;
+    PyErr_Clear();
+    return std::nullopt;
+  }
+  static nb::object to(double value) { return nb::float_(value); }
+};
+
 // A copy, or nothing if the type is wrong.
 template <class T>
 std::optional<T> take(nb::handle object) {
@@ -114,7 +128,10 @@ template <postern::python::Converted T>
   requires(!std::is_enum_v<T>)
 struct nanobind::detail::type_caster<T> : postern::python::Caster<T> {};
 
-// nanobind has a partial specialisation for enumerations, which only a full one outranks.
-#define POSTERN_ENUM_CASTER(Enum) \
-  template <>                     \
-  struct nanobind::detail::type_caster<Enum> : postern::python::Caster<Enum> {}
+// nanobind has partial specialisations for numbers and enumerations, which only a full one
+// outranks.
+#define POSTERN_OWN_CASTER(Type) \
+  template <>                    \
+  struct nanobind::detail::type_caster<Type> : postern::python::Caster<Type> {}
+
+POSTERN_OWN_CASTER(double);

@@ -37,6 +37,11 @@ inline nb::module_ import_module(const char* name) {
   return in_python([&] { return nb::module_::import_(name); });
 }
 
+// nanobind's own may not throw, so the process would abort if Python ended the thread there.
+inline bool has_attribute(nb::handle object, const char* name) {
+  return in_python([&] { return PyObject_HasAttrString(object.ptr(), name) != 0; });
+}
+
 // Lets other Python threads run while it lives. No Python object may be touched meanwhile.
 class WithoutGil {
  public:

@@ -91,7 +91,7 @@ std::optional<Path> Convert<Path>::from(nb::handle object) {
   if (error.matches(PyExc_TypeError)) return std::nullopt;
   if (!error.matches(PyExc_ValueError)) throw nb::python_error(error);
   // It may be a secret key in binary form, so no message may quote it.
-  throw ParameterError("no file can have that name; give a path, or give data to from_bytes");
+  throw ParameterError("no file can have that name; give a path, and not the data itself");
 }
 
 std::optional<std::size_t> position_among(nb::handle object, std::span<const char* const> names) {

@@ -118,7 +118,7 @@ struct Convert<EncryptionScheme> : ByValue<EncryptionScheme> {
     static constexpr std::array kNames = {__VA_ARGS__};                                \
     static constexpr auto kName = const_name("typing.Literal[" #__VA_ARGS__ "]");      \
   };                                                                                   \
-  POSTERN_ENUM_CASTER(decltype(postern::first))
+  POSTERN_OWN_CASTER(decltype(postern::first))
 
 POSTERN_CHOICE(Aead::chacha20_poly1305, "chacha20-poly1305", "aes-256-gcm");
 POSTERN_CHOICE(Construction::computational, "computational", "statistical");
@@ -138,4 +138,4 @@ POSTERN_CHOICE(Precision::standard, "standard", "high");
 POSTERN_CHOICE(SisNorm::euclidean, "euclidean", "infinity");
 POSTERN_CHOICE(TrapdoorFamily::gadget, "gadget", "ntru");
 
-POSTERN_ENUM_CASTER(postern::EncryptionScheme);
+POSTERN_OWN_CASTER(postern::EncryptionScheme);

@@ -45,6 +45,6 @@ def plot_sweep(
     except ImportError:
         raise Error(plot.NO_MATPLOTLIB) from None
     except OSError as error:
-        raise SystemError(str(error)) from None
+        raise SystemError(plot.cause_of(error)) from None
     except ValueError as error:
         raise ParameterError(str(error)) from None

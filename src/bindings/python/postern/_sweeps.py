@@ -150,7 +150,7 @@ def cell_value(text: str) -> str | float | None:
         with contextlib.suppress(ValueError):
             return kind(text)
     # CSV has a ' before what a spreadsheet would take for a formula or a number.
-    return re.sub(r"^'(?=\s*([=+@-]|[\d.,eE+-]*[.,][\d.,eE+-]*\s*$))", "", text) or None
+    return re.sub(r"^'(?=\s*([=+@-]|[\d.,eE+ -]*[., ][\d.,eE+ -]*$))", "", text) or None
 
 
 def with_earlier_rows(
@@ -214,7 +214,10 @@ def run_sweep(
     words += ["--resume"] * resume + ["--force"] * replace
     if resume and path is None:
         raise ParameterError("there is no file to resume; give `out`")
-    if path is not None and path.is_file() and not (resume or replace):
+    if "\0" in str(path):
+        raise ParameterError("no file can have that name; give `out` a path with no NUL")
+    # Path.is_file would raise an error that quotes all of a name that is too long.
+    if path is not None and os.path.isfile(path) and not (resume or replace):  # noqa: PTH113
         raise SystemError(f"{str(path)!r} already exists; give resume=True, or replace=True")
 
     def unheard(*_: object) -> None:

@@ -36,7 +36,7 @@ CHOICES = ("family", "elliptic", "bottom_stddev", "g_sampler", "precision")
 MACHINE = ("cpu", "instruction_set", "version")
 WORDS = ("scheme", "construction", *MACHINE)
 # As a spreadsheet saves it in CSV. A blank stands only before a group of three digits.
-NUMBER = re.compile(r"-?\d([\d.,]|\s\d{3}(?!\d))*([eE][-+]?\d+)?")
+NUMBER = re.compile(r"-?[0-9]([0-9.,]|\s[0-9]{3}(?![0-9]))*([eE][-+]?[0-9]+)?")
 # In 1,234 and 1.234 the mark may part thousands.
 DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # By their whole names, since a user's sweep may be called gpv-mine.
@@ -61,6 +61,18 @@ TITLES = {
     "public_key_bytes": "Public key (bytes)",
     "signature_bytes": "Signature (bytes)",
 }
+
+
+def quoted(path: object) -> str:
+    """A long name may be a secret key that stands where a path was meant."""
+    name = str(path)
+    return repr(name if len(name) <= 200 else name[:16] + "...")
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{quoted(error.filename)}: {error.strerror}"
+    return str(error)
 
 
 def column_name(heading: str) -> str:
@@ -370,7 +382,9 @@ def main(words: Sequence[str] | None = None, program: str = "plot_sweep") -> int
     options = parser.parse_args(words)
     try:
         if not options.out.suffix:
-            raise ValueError(f"{options.out} names no kind of picture; add .png, .svg or .pdf")
+            raise ValueError(
+                f"{quoted(options.out)} names no kind of picture; add .png, .svg or .pdf"
+            )
         if options.out.exists() and not options.force:
             raise ValueError(f"{options.out} already exists; choose another name, or give --force")
         rows = [row for path in options.files for row in read_rows(path)]
@@ -379,7 +393,7 @@ def main(words: Sequence[str] | None = None, program: str = "plot_sweep") -> int
     except ImportError:
         problem = NO_MATPLOTLIB
     except (OSError, ValueError) as error:
-        problem = str(error)
+        problem = cause_of(error)
     else:
         return 0
     print(f"{program}: {problem}", file=sys.stderr)
