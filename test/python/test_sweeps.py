@@ -61,7 +61,9 @@ def test_a_resumed_sweep_gives_all_its_rows(out):
 
 
 @pytest.mark.parametrize("out", ["rows.csv", "rows.jsonl"])
-@pytest.mark.parametrize("text", ["3,5", "1,234", "1.2.3", "10 20", "1 234,5", "512 512", "٣,٥"])
+@pytest.mark.parametrize(
+    "text", ["3,5", "1,234", "1.2.3", "10 20", "1 2,5", "1 234,5", "512 512", "٣,٥"]
+)
 def test_text_changes_no_number(out, text):
     def measure(row):
         row.set("x", 1.234)

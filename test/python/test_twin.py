@@ -1,6 +1,7 @@
 """Python beside C++ and the command: one seed gives the same bytes, and each reads the other's."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -102,6 +103,8 @@ def test_the_command_and_python_take_each_others_files():
 def test_a_key_in_place_of_a_path_is_not_quoted(toy, form):
     data = pn.to_bytes(pn.SigningKey.generate(toy), form=form).decode("latin-1")
     sweep = pn.Sweep("toy", {"n": [1]}, ["x"], lambda row: row.set("x", 1))
+    # No quotation, or one of 16 characters at most, of which some may be escaped.
+    brief = re.compile(r"[^']*('(\\x..|\\n|[^'\\]){1,16}\.\.\.'[^']*)?")
     for call in (
         pn.load,
         lambda path: pn.save(path, toy),
@@ -110,10 +113,15 @@ def test_a_key_in_place_of_a_path_is_not_quoted(toy, form):
     ):
         with pytest.raises(pn.Error) as raised:
             call(data)
-        assert len(str(raised.value)) < 150
-    if form != "binary":
+        assert len(str(raised.value)) < 150 and brief.fullmatch(str(raised.value))
+    if form == "binary":
+        for call in (pn.load, lambda path: pn.save(path, toy)):
+            with pytest.raises(pn.ParameterError, match="^no file can have that name[^']*$"):
+                call(data.encode("latin-1"))
+    else:
         for words in (["--out", "a.png", data], ["--out", data, "rows.csv"]):
-            assert len(run_python("-m", "postern", "plot", *words, status=2).stderr) < 150
+            errors = run_python("-m", "postern", "plot", *words, status=2).stderr
+            assert len(errors) < 150 and brief.fullmatch(errors)
 
 
 def test_a_bad_file_is_refused_and_a_good_one_is_kept(toy):
